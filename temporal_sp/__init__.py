@@ -1,0 +1,1 @@
+"""Order the events of a document."""

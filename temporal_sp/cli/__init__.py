@@ -1,0 +1,1 @@
+"""The `tsp` command: the only code that prints or exits."""

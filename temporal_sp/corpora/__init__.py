@@ -1,0 +1,1 @@
+"""Named corpora, their splits and where they are found."""

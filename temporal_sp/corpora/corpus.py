@@ -1,0 +1,83 @@
+"""A corpus: the documents behind a name or a path."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import overload
+
+from temporal_sp.corpora.named import NAMED
+from temporal_sp.document import Document
+from temporal_sp.errors import InputError
+from temporal_sp.formats.pair_list import PairList, read_pair_list
+from temporal_sp.formats.sources import Reading, Source, sources
+
+
+@dataclass(frozen=True, repr=False)
+class Corpus(Sequence[Document]):
+    """Documents annotated in one style. `family` is a corpus's name without its split, or `custom`."""
+
+    name: str
+    family: str
+    documents: tuple[Document, ...]
+
+    @overload
+    def __getitem__(self, index: int) -> Document: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Corpus": ...
+    def __getitem__(self, index: int | slice) -> "Document | Corpus":
+        if isinstance(index, slice):
+            return Corpus(self.name, self.family, self.documents[index])
+        return self.documents[index]
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {len(self)} documents>"
+
+
+def family_of(name: str | os.PathLike[str]) -> str | None:
+    """The named corpus that `name` stands for, or None for a path. An existing path wins over a name."""
+    family = str(name).partition(":")[0].lower()
+    return family if family in NAMED and not os.path.lexists(name) else None
+
+
+def corpus_sources(name: str | os.PathLike[str], reading: Reading = Reading()) -> Iterator[Source]:
+    """The documents of a path, or of a name with an optional split. A bare name is the whole corpus."""
+    family = family_of(name)
+    if family is None:
+        if not os.path.lexists(name):
+            raise InputError(f"{name}: no such file or folder, and no corpus of that name ({', '.join(NAMED)})")
+        return sources(Path(name), reading)
+    split = str(name).partition(":")[2].lower() or None
+    if split and split not in NAMED[family].splits:
+        raise InputError(f"{name}: the splits of {family} are {', '.join(NAMED[family].splits)}")
+    return NAMED[family].sources(split)
+
+
+def with_pairs(source: Source, pairs: PairList) -> Source:
+    return source.then(partial(_label, pairs, source.stem.name))
+
+
+def _label(pairs: PairList, alias: str, document: Document) -> Document:
+    return pairs.label(document, alias)
+
+
+def corpus(
+    name: str | os.PathLike[str], *, pairs: str | os.PathLike[str] | None = None, encoding: str | None = None
+) -> Corpus:
+    """Read a folder, a file, or a named corpus such as `tbdense:train`.
+
+    With `pairs`, a pair list in the style of TimeBank-Dense or MATRES replaces the documents' own links, and
+    documents that it does not name are left out.
+    """
+    found = list(corpus_sources(name, Reading(encoding)))
+    if pairs is None:
+        return Corpus(str(name), family_of(name) or "custom", tuple(source.load() for source in found))
+    pair_list = read_pair_list(Path(pairs), encoding)
+    documents = tuple(document for source in found if (document := with_pairs(source, pair_list).load()).pairs)
+    if not documents:
+        raise InputError(f"{pairs}: names no pair of any document in {name}; its first column must hold their ids")
+    return Corpus(str(name), "custom", documents)

@@ -1,0 +1,145 @@
+"""The frozen records that pass between the parts: a document, its events and times, and the links among them."""
+
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+
+from temporal_sp.graph.relations import Relation
+from temporal_sp.values import DAY, Period, period
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One event instance. `id` is TimeML's `eiid`; `eid` names its tag in the text, which instances may share.
+
+    `document.text[start:end]` is `text`. An attribute that is not known is the empty string.
+    """
+
+    id: str
+    start: int
+    end: int
+    text: str
+    eid: str = ""
+    event_class: str = ""
+    tense: str = ""
+    aspect: str = ""
+    polarity: str = ""
+    modality: str = ""
+    pos: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Timex:
+    """A TIMEX3 expression. A creation time that stands outside the text has `start == end == 0`."""
+
+    id: str
+    start: int
+    end: int
+    text: str
+    type: str = "DATE"
+    value: str = ""
+    mod: str = ""
+
+    @property
+    def period(self) -> Period | None:
+        """Where it lies on the calendar, if its value says."""
+        return None if self.type == "SET" else period(self.value, self.mod)
+
+
+Entity = Event | Timex
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """`source relation target`, by entity id. `confidence` is None for a link that no model scored."""
+
+    source: str
+    target: str
+    relation: Relation
+    confidence: float | None = None
+    id: str = field(default="", compare=False)
+
+    @property
+    def edge(self) -> tuple[str, str, Relation]:
+        return self.source, self.target, self.relation
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """How a document's links were made.
+
+    `optimal` is False if the solver stopped at its limit, and None if no solver ran. `consistent` can be False
+    only then. `trained_on_document` is True if the model's training documents include this one.
+    """
+
+    model: str
+    profile: str
+    optimal: bool | None = True
+    consistent: bool = True
+    trained_on_document: bool = False
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text with its events, times and links.
+
+    `timexes` leaves out the creation time, `dct`. `scheme` names the label set of the links. `pairs`, if not None,
+    lists the pairs of ids that are to be labelled. `dangling` holds the links of the file that name a missing id,
+    each with its place among all the file's links. `markup` is the TimeML that the document was read from, which
+    writing takes up again so that nothing unmodelled is lost; `reserved` holds the spans of its SIGNAL tags, where
+    no new event or time can go.
+    """
+
+    id: str
+    text: str = field(repr=False)
+    events: tuple[Event, ...] = ()
+    timexes: tuple[Timex, ...] = ()
+    links: tuple[Link, ...] = ()
+    dct: Timex | None = None
+    scheme: str = "interval"
+    pairs: tuple[tuple[str, str], ...] | None = field(default=None, repr=False)
+    prediction: Prediction | None = None
+    dangling: tuple[tuple[int, Link], ...] = field(default=(), repr=False, compare=False)
+    markup: bytes | None = field(default=None, repr=False, compare=False)
+    reserved: tuple[tuple[int, int], ...] = field(default=(), repr=False, compare=False)
+
+    @cached_property
+    def nodes(self) -> tuple[Entity, ...]:
+        """Events and times in text order, then the creation time. Arrays of pairs index this."""
+        in_text: list[Entity] = [*self.events, *self.timexes]
+        in_text.sort(key=lambda entity: (entity.start, entity.end))
+        return (*in_text, self.dct) if self.dct else tuple(in_text)
+
+    @cached_property
+    def numbers(self) -> Mapping[str, int]:
+        """Each id's place in `nodes`."""
+        return {node.id: number for number, node in enumerate(self.nodes)}
+
+    def __getitem__(self, entity_id: str) -> Entity:
+        return self.nodes[self.numbers[entity_id]]
+
+    @property
+    def edges(self) -> list[tuple[str, str, Relation]]:
+        """The links that say something, in order."""
+        return [link.edge for link in self.links if link.relation != Relation.VAGUE]
+
+    @cached_property
+    def periods(self) -> Mapping[str, Period]:
+        """The calendar period of each timex that has one.
+
+        TimeBank's annotators took a creation time such as 1998-02-27T08:13 for that whole day ("said today" lies
+        within it), and so do we, unless the text names a clock time on the same day that needs ordering against it.
+        """
+        periods = {timex.id: timex.period for timex in self.timexes if timex.period}
+        if self.dct and (created := self.dct.period):
+            midnight = created.start // DAY * DAY
+            clock = any(p.exact and p.end - p.start < DAY and 0 <= p.start - midnight < DAY for p in periods.values())
+            within_day = created.end - created.start < DAY
+            periods[self.dct.id] = Period(midnight, midnight + DAY) if within_day and not clock else created
+        return periods
+
+
+def fresh_ids(prefix: str, taken: Container[object]) -> Iterator[str]:
+    """`prefix` with 1, 2, 3 and so on, passing over the ids that are taken."""
+    return (candidate for number in count(1) if (candidate := f"{prefix}{number}") not in taken)

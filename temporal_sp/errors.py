@@ -1,0 +1,17 @@
+"""Errors that a user can act on. Each message names the file or id, the cause and what to do."""
+
+
+class TspError(Exception):
+    """Base of every error that temporal_sp raises on purpose."""
+
+
+class InputError(TspError, ValueError):
+    """A document, file or argument that cannot be used."""
+
+
+class ContradictionError(InputError):
+    """Links that no time line can satisfy, where consistent ones are needed."""
+
+
+class UnavailableError(TspError):
+    """A corpus, model, pipeline or optional package that is not on this machine."""

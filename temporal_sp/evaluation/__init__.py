@@ -1,0 +1,1 @@
+"""Metrics as per-document counts, with intervals and paired tests."""

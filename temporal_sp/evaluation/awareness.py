@@ -1,0 +1,47 @@
+"""Temporal awareness (UzZaman and Allen 2011), counted as in TempEval-3, with sound and complete reasoning."""
+
+from collections.abc import Sequence
+
+from temporal_sp.evaluation.counts import Counts
+from temporal_sp.graph.closure import Closure, Edge
+from temporal_sp.graph.relations import Relation
+
+_SAME = {Relation.DURING, Relation.DURING_INV, Relation.IDENTITY}
+
+
+class Side:
+    """One side's links: those that count, and the test of whether it bears out a link of the other side.
+
+    In the order given, a link that earlier ones imply is not counted. One that contradicts them is counted, and
+    bears out its own twin on the other side, but nothing is inferred from it.
+    """
+
+    def __init__(self, edges: Sequence[Edge]) -> None:
+        self.closure = Closure()
+        self.counted: list[Edge] = []
+        self.stated: set[Edge] = set()
+        for source, target, relation in dict.fromkeys(map(_plain, edges)):
+            self.stated |= {(source, target, relation), (target, source, relation.converse)}
+            if not self.closure.entails(source, target, relation):
+                self.closure.add(source, target, relation)
+                self.counted.append((source, target, relation))
+
+    def verifies(self, edge: Edge) -> bool:
+        return edge in self.stated or self.closure.entails(*edge)
+
+
+def _plain(edge: Edge) -> Edge:
+    return (edge[0], edge[1], Relation.SIMULTANEOUS) if edge[2] in _SAME else edge
+
+
+def compare(gold: Side, system: Side) -> Counts:
+    return Counts(
+        sum(map(gold.verifies, system.counted)),
+        len(system.counted),
+        sum(map(system.verifies, gold.counted)),
+        len(gold.counted),
+    )
+
+
+def awareness(gold: Sequence[Edge], system: Sequence[Edge]) -> Counts:
+    return compare(Side(gold), Side(system))

@@ -1,0 +1,1 @@
+"""Reading and writing documents, one file a format."""

@@ -1,0 +1,77 @@
+"""Creation times as people write them."""
+
+import logging
+import re
+from collections.abc import Container
+from datetime import date, datetime
+
+from dateutil import parser
+
+from temporal_sp.document import Timex, fresh_ids
+from temporal_sp.errors import InputError
+from temporal_sp.values import period
+
+log = logging.getLogger(__name__)
+
+DATE_ORDERS = ("month-first", "day-first")
+_TIMEX_VALUE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d)?)?)?|-(W\d\d|Q\d|H\d))?")
+_YEAR_FIRST = re.compile(r"\d{4}")
+_DOTTED = re.compile(r"\d\d?\.\d\d?\.\d")
+
+
+class _Calendar(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """Two-digit years fall in 1950 to 2049. The library's own rule would read the clock."""
+        return year if century_specified or year >= 100 else 1950 + (year - 50) % 100
+
+
+def date_value(written: str | date, date_order: str | None = None) -> str:
+    """The TIMEX3 value of a date, or of a date and time.
+
+    A numeric date that reads both ways is month-first (day-first if dotted), with a warning, unless `date_order`
+    settles it. A time zone is dropped: the text's own clock is the one that "today" refers to.
+    """
+    if date_order not in (None, *DATE_ORDERS):
+        raise InputError(f"the date order must be one of {', '.join(DATE_ORDERS)}, not {date_order!r}")
+    text = written.isoformat() if isinstance(written, date) else written.strip()
+    if _TIMEX_VALUE.fullmatch(text) and period(text):
+        return text
+    if _YEAR_FIRST.match(text):
+        return _parse(text, day_first=False)
+    day_first = date_order == "day-first" if date_order else bool(_DOTTED.match(text))
+    value = _parse(text, day_first)
+    if date_order is None and (other := _parse(text, not day_first)) != value:
+        order = DATE_ORDERS[not day_first]
+        log.warning("the date %r is read as %s; if it means %s, pass --date-order %s", text, value, other, order)
+    return value
+
+
+def _parse(text: str, day_first: bool) -> str:
+    # A field that the text leaves out shows as a difference between the two readings.
+    defaults = datetime(2000, 1, 1, 0, 0, 0), datetime(2004, 3, 2, 1, 0, 1)
+    try:
+        first, second = (
+            parser.parse(text, _Calendar(dayfirst=day_first), default=default, ignoretz=True) for default in defaults
+        )
+    except (ValueError, ArithmeticError) as error:
+        raise InputError(f"{text!r} is not a date; write one such as 2024-03-05 or '5 March 2024'") from error
+    if first.year != second.year:
+        raise InputError(f"the date {text!r} has no year; write one such as 2024-03-05 or '5 March 2024'")
+    given = ((4, "year"), (7, "month"), (10, "day"), (16, "hour"), (19, "second"))
+    length = 0
+    for end, unit in given:
+        if getattr(first, unit) != getattr(second, unit):
+            break
+        length = end
+    return first.isoformat()[:length]
+
+
+def creation_time(written: str | date, taken: Container[str] = (), date_order: str | None = None) -> Timex:
+    """A creation time that stands outside the text. Its id is t0 unless that is taken."""
+    value = date_value(written, date_order)
+    identifier = next(fresh_ids("t", taken)) if "t0" in taken else "t0"
+    return Timex(identifier, 0, 0, written.strip() if isinstance(written, str) else value, _type(value), value)
+
+
+def _type(value: str) -> str:
+    return "TIME" if "T" in value else "DATE"

@@ -1,0 +1,129 @@
+"""Documents as JSON: our own complete records, and bare `{"id", "text", "dct"}` objects."""
+
+import json
+from dataclasses import asdict, fields, replace
+from typing import Any, TypeVar
+
+from temporal_sp.document import Document, Event, Link, Prediction, Timex, fresh_ids
+from temporal_sp.errors import InputError
+from temporal_sp.formats.dates import creation_time
+from temporal_sp.formats.validation import validated
+from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.schemes import scheme_named
+
+FORMAT, VERSION = "temporal_sp.document", 1
+Record = TypeVar("Record", Event, Timex)
+_JSON_NAMES = {"event_class": "class"}
+_AS_WRITTEN = {"id", "eid", "modality"}
+
+
+def to_json(document: Document) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "id": document.id,
+        "text": document.text,
+        "dct": _entity_json(document.dct) if document.dct else None,
+        "events": [_entity_json(event) for event in document.events],
+        "timexes": [_entity_json(timex) for timex in document.timexes],
+        "scheme": document.scheme,
+        "links": [
+            {"source": link.source, "target": link.target, "relation": link.relation, "confidence": link.confidence}
+            for link in document.links
+        ],
+        "pairs": document.pairs,
+        "prediction": asdict(document.prediction) if document.prediction else None,
+    }
+
+
+def write_json(document: Document) -> bytes:
+    """One line of UTF-8, so that several documents in a row are JSON Lines."""
+    return json.dumps(to_json(document), ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+
+
+def _entity_json(entity: Event | Timex) -> dict[str, Any]:
+    return {_JSON_NAMES.get(name, name): getattr(entity, name) for name in entity.__slots__}
+
+
+def parse_json(text: str, name: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.colno}"
+        raise InputError(f"{name}: malformed JSON at {place}: {error.msg}") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{name}: the JSON is nested too deeply, or holds a number that is too long") from error
+
+
+def from_json(value: Any, name: str, default_id: str, date_order: str | None = None) -> Document:
+    """The document that one JSON object describes. Only `text` is required; keys may be in any letter case."""
+    given = _object(value, name)
+    if given.get("format") == FORMAT and given.get("version", VERSION) != VERSION:
+        raise InputError(f"{name}: document format {given['version']} is newer than this release; upgrade temporal_sp")
+    text = given.get("text")
+    if not isinstance(text, str):
+        raise InputError(f'{name}: a document needs a "text" string; this one has {", ".join(given) or "no keys"}')
+    try:
+        events = [_entity(Event, item, text) for item in given.get("events") or ()]
+        timexes = tuple(_entity(Timex, item, text) for item in given.get("timexes") or ())
+        document = Document(
+            id=default_id if given.get("id") in (None, "") else str(given["id"]),
+            text=text,
+            events=_with_eids(events),
+            timexes=timexes,
+            links=tuple(_link(item) for item in given.get("links") or ()),
+            dct=_creation_time(given.get("dct"), text, {timex.id for timex in timexes}, date_order),
+            scheme=scheme_named(given.get("scheme") or "interval").name,
+            pairs=None if given.get("pairs") is None else tuple((str(a), str(b)) for a, b in given["pairs"]),
+            prediction=Prediction(**given["prediction"]) if given.get("prediction") else None,
+        )
+    except KeyError as error:
+        raise InputError(f"{name}: an event, time or link lacks the key {error}") from error
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: {error}") from error
+    return validated(document, name)
+
+
+def _object(value: Any, name: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError(f"{name}: expected a JSON object, found {json.dumps(value)[:40]}")
+    return {key.strip().lower(): item for key, item in value.items()}
+
+
+def _entity(kind: type[Record], value: Any, text: str, in_text: bool = True) -> Record:
+    given = _object(value, "an event or time")
+    start, end = (given["start"], given["end"]) if in_text else (given.get("start", 0), given.get("end", 0))
+    if type(start) is not int or type(end) is not int or not 0 <= start <= end <= len(text):
+        raise InputError(f"the offsets {start} and {end} of {given['id']} do not lie in the text")
+    written = str(given.get("text", text[start:end]))
+    if (in_text or end) and written != text[start:end]:
+        raise InputError(
+            f"{given['id']} is {written!r}, but its offsets give {text[start:end]!r}; they count characters from 0"
+        )
+    details = {
+        field.name: str(item) if field.name in _AS_WRITTEN else str(item).upper()
+        for field in fields(kind)[4:]
+        if (item := given.get(_JSON_NAMES.get(field.name, field.name)))
+    }
+    return kind(str(given["id"]), start, end, written, **details)
+
+
+def _with_eids(events: list[Event]) -> tuple[Event, ...]:
+    fresh = fresh_ids("e", {name for event in events for name in (event.eid, event.id)})
+    return tuple(event if event.eid else replace(event, eid=next(fresh)) for event in events)
+
+
+def _creation_time(value: Any, text: str, taken: set[str], date_order: str | None) -> Timex | None:
+    if isinstance(value, dict):
+        return _entity(Timex, {"id": "t0"} | value, text, in_text=False)
+    return creation_time(str(value), taken, date_order) if value else None
+
+
+def _link(value: Any) -> Link:
+    given = _object(value, "a link")
+    label, confidence = str(given["relation"]).upper(), given.get("confidence")
+    if label not in Relation.__members__:
+        raise InputError(f"{given['relation']!r} is not a relation; choose from {', '.join(Relation)}")
+    if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
+        raise InputError(f"the confidence {confidence!r} is not a number from 0 to 1")
+    return Link(str(given["source"]), str(given["target"]), Relation(label), confidence)

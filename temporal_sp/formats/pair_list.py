@@ -1,0 +1,136 @@
+"""Pair lists in the style of TimeBank-Dense (`document id1 id2 label`) or MATRES (with two verbs before the ids)."""
+
+import csv
+import io
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+
+from temporal_sp.document import Document, Event, Link
+from temporal_sp.errors import InputError
+from temporal_sp.files import read_text
+from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.schemes import INTERVAL, START_POINT
+
+log = logging.getLogger(__name__)
+
+_SHORT = dict(zip(("b", "a", "i", "ii", "s", "v"), INTERVAL.labels, strict=True))
+# The verb-clause corpus's OVERLAP stands for any of several relations, so it says nothing definite.
+_INTERVAL_LABELS = _SHORT | {relation.lower(): relation for relation in Relation} | {"overlap": Relation.VAGUE}
+_START_LABELS = dict(zip(("before", "after", "equal", "vague"), START_POINT.labels, strict=True))
+_LABEL_HEADINGS = {"label", "relation", "rel", "reltype", "type", "tlink"}
+_ID = re.compile(r"(ei?|t)\d+", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    source: str
+    target: str
+    relation: Relation | None
+
+
+@dataclass(frozen=True)
+class PairList:
+    """Rows by the name of their document, in small letters."""
+
+    name: str
+    scheme: str
+    rows: dict[str, list[Row]]
+
+    def rows_for(self, *names: str) -> list[Row]:
+        return next((self.rows[name.lower()] for name in names if name.lower() in self.rows), [])
+
+    def label(self, document: Document, *aliases: str, quiet: bool = False) -> Document:
+        """The document with the listed pairs as its `pairs` and their labels as its only links."""
+        ids = {event.eid.lower(): event.id for event in reversed(document.events)}
+        ids |= {node.id.lower(): node.id for node in document.nodes}
+        rows: dict[frozenset[str], Row] = {}
+        missing = []
+        for row in self.rows_for(document.id, *aliases):
+            if unknown := [end for end in (row.source, row.target) if end.lower() not in ids]:
+                missing.append(unknown[0])
+            elif (source := ids[row.source.lower()]) != (target := ids[row.target.lower()]):
+                rows.setdefault(frozenset((source, target)), Row(source, target, row.relation))
+        if missing and not quiet:
+            names = ", ".join(list(dict.fromkeys(missing))[:5])
+            log.warning("%s: %d rows are skipped: %s has no %s", self.name, len(missing), document.id, names)
+        return replace(
+            document,
+            links=tuple(Link(row.source, row.target, row.relation) for row in rows.values() if row.relation),
+            pairs=tuple((row.source, row.target) for row in rows.values()),
+            scheme=self.scheme,
+            dangling=(),
+        )
+
+
+def read_pair_list(path: Path, encoding: str | None = None) -> PairList:
+    """Read a list whose fields are parted by tabs, commas, semicolons, bars or spaces. Labels are optional."""
+    rows: dict[str, list[Row]] = {}
+    schemes = set()
+    for number, fields in _lines(read_text(path, encoding), path):
+        row = _row(fields)
+        if row is None:
+            has_ids = len(fields) > 3 and _ID.fullmatch(fields[1]) and _ID.fullmatch(fields[2])
+            if rows or (has_ids and fields[3].lower() not in _LABEL_HEADINGS):
+                raise InputError(
+                    f"{path}:{number}: expected 'document id1 id2 [label]' with a label such as "
+                    f"{', '.join(_SHORT)} or BEFORE, or a MATRES row; found {' '.join(fields)[:80]!r}"
+                )
+            continue
+        name = PurePath(fields[0]).stem if fields[0].lower().endswith((".tml", ".xml")) else fields[0]
+        rows.setdefault(name.lower(), []).append(row)
+        if row.relation not in (None, Relation.VAGUE):
+            schemes.add(START_POINT.name if row.relation in START_POINT.labels else INTERVAL.name)
+    if not rows:
+        raise InputError(f"{path}: holds no pairs; each row should be 'document id1 id2 [label]'")
+    if len(schemes) > 1:
+        raise InputError(f"{path}: mixes start-point labels with interval labels; keep them in two files")
+    return PairList(str(path), schemes.pop() if schemes else INTERVAL.name, rows)
+
+
+def _lines(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.lstrip().startswith("#"):
+            continue
+        separator = next((mark for mark in "\t;|," if line.count(mark) > 1), None)
+        try:
+            fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if separator else line.split()
+        except csv.Error as error:
+            raise InputError(f"{path}:{number}: {error}") from error
+        if fields := [field.strip() for field in fields if field.strip()]:
+            yield number, fields
+
+
+def _row(fields: list[str]) -> Row | None:
+    if len(fields) in (5, 6) and fields[3].isdigit() and fields[4].isdigit():
+        label = fields[5].lower() if len(fields) == 6 else None
+        if label is None or label in _START_LABELS:
+            return Row(f"ei{fields[3]}", f"ei{fields[4]}", _START_LABELS.get(label or ""))
+    elif len(fields) > 3 and fields[3].lower() in _INTERVAL_LABELS:
+        return Row(fields[1], fields[2], _INTERVAL_LABELS[fields[3].lower()])
+    elif len(fields) == 3 and all(_ID.fullmatch(field) for field in fields[1:]):
+        return Row(fields[1], fields[2], None)
+    return None
+
+
+def write_pair_list(document: Document) -> bytes:
+    """Tab-separated rows: MATRES style for start-point links between numbered events, else TimeBank-Dense style."""
+    short = {relation: label for label, relation in _SHORT.items()}
+    start = {relation: label.upper() for label, relation in _START_LABELS.items()}
+    first_instances = {event.eid: event.id for event in reversed(document.events)}
+    names = {instance: eid for eid, instance in first_instances.items()}
+    output = io.StringIO()
+    writer = csv.writer(output, delimiter="\t", lineterminator="\n")
+    for link in document.links:
+        ends = document[link.source], document[link.target]
+        numbered = all(isinstance(end, Event) and re.fullmatch(r"ei\d+", end.id) for end in ends)
+        if document.scheme == START_POINT.name and numbered and link.relation in start:
+            # The verbs are only a reading aid, so nothing that a spreadsheet would run is kept of them.
+            verbs = [re.sub(r"\W+", "_", end.text) or "_" for end in ends]
+            writer.writerow([document.id, *verbs, *(end.id[2:] for end in ends), start[link.relation]])
+        else:
+            label = short.get(link.relation, link.relation)
+            writer.writerow([document.id, *(names.get(end.id, end.id) for end in ends), label])
+    return output.getvalue().encode(errors="replace")

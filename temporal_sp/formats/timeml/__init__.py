@@ -1,0 +1,1 @@
+"""TimeML, read and written without losing what we do not model."""

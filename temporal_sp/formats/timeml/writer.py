@@ -1,0 +1,213 @@
+"""`Document` to TimeML, as an edit of the markup that it was read from."""
+
+import json
+import re
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import asdict
+from xml.sax.saxutils import escape
+
+from lxml import etree
+
+from temporal_sp.document import Document, Entity, Event, Link, Timex, fresh_ids
+from temporal_sp.errors import InputError
+from temporal_sp.formats.timeml.reader import Annotation
+from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, Run, attributes, parse_xml
+from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.schemes import INTERVAL
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TIMEX_FIELDS = {"tid": "id", "type": "type", "value": "value", "mod": "mod"}
+_INSTANCE_FIELDS = {key: key for key in ("tense", "aspect", "polarity", "modality", "pos")}
+
+
+def write_timeml(document: Document) -> bytes:
+    """UTF-8 TimeML. Each confidence becomes a CONFIDENCE element.
+
+    A vague link is written only if the markup had it: TempEval-3's scorer would count it as an error. A character
+    that XML cannot hold becomes a space, so offsets do not move.
+    """
+    if document.scheme != INTERVAL.name:
+        raise InputError(
+            f"{document.id}: {document.scheme} labels are not TimeML relations; write them with --format json or pairs"
+        )
+    source = _source(document)
+    _write_creation_time(document, source)
+    _write_entities(document, source)
+    _write_links(document, source)
+    _write_prediction(document, source.root)
+    return etree.tostring(source.root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
+
+
+def _clean(text: str) -> str:
+    return _NOT_IN_XML.sub(" ", text)
+
+
+def _source(document: Document) -> Annotation:
+    """The document's own markup if its text and tags still stand, else a bare frame around the text."""
+    if document.markup:
+        source = Annotation(parse_xml(document.markup, document.id), document.id)
+        places = {(node.id, node.start, node.end) for node in document.nodes}
+        entities: list[Entity] = [*source.events, *source.timexes]
+        tagged = {(node.id, node.start, node.end) for node in entities}
+        if source.text == document.text and tagged <= places:
+            return source
+    name, text = (escape(_clean(part), {"\r": "&#13;"}) for part in (document.id, document.text))
+    frame = f"<TimeML>\n<DOCID>{name}</DOCID>\n<TEXT>{text}</TEXT>\n</TimeML>"
+    return Annotation(etree.fromstring(frame.encode(), etree.XMLParser(huge_tree=True)), document.id)
+
+
+def _element(root: Element, name: str, values: dict[str, str]) -> Element:
+    """A new element in the root's namespace, with those attributes that have a value."""
+    qualified = etree.QName(etree.QName(root).namespace, name)
+    return etree.Element(qualified, {key: _clean(value) for key, value in values.items() if value})
+
+
+def _append(source: Annotation, name: str, values: dict[str, str]) -> None:
+    element = _element(source.root, name, values)
+    # Where the root holds the text itself, a line end here would become part of that text.
+    element.tail = "\n" if "TEXT" in source.elements else None
+    source.root.append(element)
+
+
+def _remove(source: Annotation, element: Element) -> None:
+    parent, previous = element.getparent(), element.getprevious()
+    if element.tail and (parent in source.layout.spans or element.tail.strip()):
+        if previous is None:
+            parent.text = (parent.text or "") + element.tail
+        else:
+            previous.tail = (previous.tail or "") + element.tail
+    parent.remove(element)
+
+
+def _update(element: Element, old: Entity, new: Entity, fields: dict[str, str]) -> None:
+    for key, name in fields.items():
+        if getattr(old, name) != getattr(new, name):
+            for spelling in [spelling for spelling in element.attrib if spelling.lower() == key]:
+                del element.attrib[spelling]
+            if getattr(new, name):
+                element.set(key, _clean(getattr(new, name)))
+
+
+def _tag(document: Document, root: Element, entity: Entity) -> Element:
+    if isinstance(entity, Event):
+        return _element(root, "EVENT", {"eid": entity.eid, "class": entity.event_class or "OCCURRENCE"})
+    values = {key: getattr(entity, name) for key, name in _TIMEX_FIELDS.items()}
+    return _element(root, "TIMEX3", values | {"functionInDocument": "CREATION_TIME" if entity is document.dct else ""})
+
+
+def _write_creation_time(document: Document, source: Annotation) -> None:
+    dct = document.dct
+    if dct is None or dct.end:
+        return
+    if source.dct_element is not None:
+        if attributes(source.dct_element).get("value", "").upper() != dct.value:
+            source.dct_element.text = _clean(dct.text)
+        return
+    header = next(iter(source.all("DCT")), None)
+    if header is None:
+        header = _element(source.root, "DCT", {})
+        header.tail = "\n" if "TEXT" in source.elements else None
+        names = [name for name in source.all("DOCID") if name.getparent() is source.root]
+        source.root.insert(source.root.index(names[0]) + 1 if names else 0, header)
+    timex = _tag(document, source.root, dct)
+    timex.text = _clean(dct.text)
+    if (header.text or "").strip() == dct.text:
+        header.text = None
+    header.append(timex)
+
+
+def _write_entities(document: Document, source: Annotation) -> None:
+    for timex, element in source.timexes.items():
+        _update(element, timex, document[timex.id], _TIMEX_FIELDS)
+        if "tid" not in attributes(element):
+            element.set("tid", timex.id)
+    linked = {end for link in document.links for end in (link.source, link.target)}
+    settled = set()
+    for event, (element, instance) in source.events.items():
+        new = document[event.id]
+        _update(element, event, new, {"class": "event_class"})
+        if "eid" not in attributes(element):
+            element.set("eid", event.eid)
+        if instance is not None:
+            _update(instance, event, new, _INSTANCE_FIELDS)
+        if instance is not None or (new == event and event.id not in linked):
+            settled.add(event.id)
+    tagged = {event.eid for event in source.events} | {timex.id for timex in source.timexes}
+    tags = {node.eid if isinstance(node, Event) else node.id: node for node in document.nodes}
+    untagged = [node for key, node in tags.items() if key not in tagged and (node.end or node is not document.dct)]
+    _insert_tags(document, source, sorted(untagged, key=lambda node: node.start))
+    for event in document.events:
+        if event.id not in settled:
+            given = {key: getattr(event, name) for key, name in _INSTANCE_FIELDS.items() if getattr(event, name)}
+            required = {"eiid": event.id, "eventID": event.eid, "tense": "NONE", "aspect": "NONE", "pos": "UNKNOWN"}
+            _append(source, "MAKEINSTANCE", required | given)
+
+
+def _insert_tags(document: Document, source: Annotation, entities: list[Entity]) -> None:
+    """Wrap each entity's text in a tag. One that crosses other markup is cut short there."""
+    runs = source.layout.runs
+    starts = [run.start for run in runs]
+    by_run: dict[Run, list[Entity]] = {}
+    for entity in entities:
+        if not runs:
+            raise InputError(f"{document.id}: {entity.id} cannot be tagged in an empty text")
+        by_run.setdefault(runs[max(bisect_right(starts, entity.start) - 1, 0)], []).append(entity)
+    for run, inside in by_run.items():
+        setattr(run.element, "tail" if run.tail else "text", source.text[run.start : inside[0].start])
+        previous = run.element if run.tail else None
+        for entity, limit in zip(inside, [*(entity.start for entity in inside[1:]), run.end], strict=True):
+            if entity.end > limit != run.end:
+                raise InputError(f"{document.id}: {entity.id} overlaps the next tag, which TimeML cannot hold")
+            element = _tag(document, source.root, entity)
+            end = min(entity.end, limit)
+            element.text, element.tail = source.text[entity.start : end], source.text[end:limit]
+            if previous is None:
+                run.element.insert(0, element)
+            else:
+                previous.addnext(element)
+            previous = element
+
+
+def _write_links(document: Document, source: Annotation) -> None:
+    wanted = Counter([*document.links, *(link for _, link in document.dangling)])
+    present: Counter[Link] = Counter()
+    removed = set()
+    for link, element in source.links:
+        if present[link] < wanted[link]:
+            present[link] += 1
+        else:
+            removed.add(link.id)
+            _remove(source, element)
+    for element in source.all("CONFIDENCE"):
+        if attributes(element).get("tagid") in removed:
+            _remove(source, element)
+    used = {attributes(link).get("lid") for name in ("TLINK", "SLINK", "ALINK") for link in source.all(name)}
+    fresh = fresh_ids("l", used - removed)
+    confidences = []
+    for link in document.links:
+        if present[link]:
+            present[link] -= 1
+        elif link.relation != Relation.VAGUE:
+            lid = next(fresh)
+            first = "timeID" if isinstance(document[link.source], Timex) else "eventInstanceID"
+            second = "relatedToTime" if isinstance(document[link.target], Timex) else "relatedToEventInstance"
+            _append(source, "TLINK", {"lid": lid, "relType": link.relation, first: link.source, second: link.target})
+            if link.confidence is not None:
+                confidences.append({"tagType": "TLINK", "tagID": lid, "confidenceValue": f"{link.confidence:.4f}"})
+    for values in confidences:
+        _append(source, "CONFIDENCE", values)
+
+
+def _write_prediction(document: Document, root: Element) -> None:
+    text = json.dumps(asdict(document.prediction)).replace("?>", "?\\u003e") if document.prediction else None
+    notes = [note for note in root.iterchildren(etree.PI) if note.target == PREDICTION_TARGET]
+    for note in notes:
+        if text:
+            note.text = text
+        else:
+            root.remove(note)
+    if text and not notes:
+        note = etree.PI(PREDICTION_TARGET, text)
+        note.tail = root[-1].tail if len(root) and root[-1].tail == "\n" and root.find("{*}TEXT") is not None else None
+        root.append(note)

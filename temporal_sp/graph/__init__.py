@@ -1,0 +1,1 @@
+"""Relations, schemes, closure and contradictions. Knows nothing of text."""

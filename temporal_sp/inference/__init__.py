@@ -1,0 +1,1 @@
+"""The integer linear program that turns pair scores into one consistent graph."""

@@ -1,0 +1,1 @@
+"""The spaCy pipeline, and finding events and times in text."""

@@ -1,0 +1,157 @@
+"""A document together with its spaCy parse."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from temporal_sp.arrays import Ints
+from temporal_sp.document import Document
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+# The parser's memory grows with the text it is given at once, so longer texts go in pieces.
+_PIECE_CHARACTERS = 20_000
+_BREAKS = (re.compile(r"\n\s*\n\s*"), re.compile(r"[.!?]['\"”’]*\s+(?=[A-Z])"), re.compile(r"\s+"))
+_PARAGRAPH = re.compile(r"\n\s*\n")
+_WORD = re.compile(r"\S+")
+
+
+@dataclass(frozen=True)
+class Words:
+    """The parse of a text, as plain lists with one entry a token. White space is not a token.
+
+    `heads` holds token numbers; a sentence's root is its own head. `starts` and `ends` slice the original text.
+    """
+
+    texts: list[str]
+    lowers: list[str]
+    lemmas: list[str]
+    tags: list[str]
+    pos: list[str]
+    deps: list[str]
+    heads: list[int]
+    sentences: list[int]
+    starts: list[int]
+    ends: list[int]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.heads]
+        for token, head in enumerate(self.heads):
+            if head != token:
+                children[head].append(token)
+        return children
+
+    def ancestors(self, token: int) -> list[int]:
+        """The token, its head and so on up to the root."""
+        path = [token]
+        while self.heads[path[-1]] != path[-1]:
+            path.append(self.heads[path[-1]])
+        return path
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A document and its words. The arrays have one entry for each of `document.nodes`."""
+
+    document: Document
+    words: Words
+
+    @cached_property
+    def spans(self) -> Ints:
+        """[nodes, 2]: first token and one past the last. The creation time has (-1, -1)."""
+        offsets = np.array([(node.start, node.end) for node in self.document.nodes], dtype=np.int64).reshape(-1, 2)
+        first = np.minimum(np.searchsorted(self.words.ends, offsets[:, 0], side="right"), len(self.words) - 1)
+        spans = np.stack([first, np.maximum(np.searchsorted(self.words.starts, offsets[:, 1]), first + 1)], axis=1)
+        if self.document.dct:
+            spans[-1] = -1
+        return spans
+
+    @cached_property
+    def heads(self) -> Ints:
+        """The token that heads each node; -1 for the creation time."""
+        words = self.words
+        heads = [
+            first if last - first < 2 else min(range(first, last), key=lambda token: len(words.ancestors(token)))
+            for first, last in self.spans.tolist()
+        ]
+        return np.array(heads, dtype=np.int64)
+
+    @cached_property
+    def sentences(self) -> Ints:
+        """The sentence of each node; -1 for the creation time."""
+        return np.array([*self.words.sentences, -1], dtype=np.int64)[self.heads]
+
+
+def parse(text: str, nlp: "Language") -> Words:
+    """Tag and parse a text.
+
+    The pipeline sees single spaces only: it was not trained on line breaks, and so a file gives the same parse
+    however its lines are wrapped or ended. A blank line always ends a sentence.
+    """
+    words = Words([], [], [], [], [], [], [], [], [], [])
+    for offset, piece in _pieces(text):
+        chunks = list(_WORD.finditer(piece))
+        if not chunks:
+            continue
+        tokens = nlp.make_doc(" ".join(chunk[0] for chunk in chunks))
+        original = np.array([chunk.start() for chunk in chunks])
+        squeezed = np.cumsum([0, *(len(chunk[0]) + 1 for chunk in chunks[:-1])])
+        starts = tokens.to_array("IDX").astype(np.int64)
+        starts += (original - squeezed)[np.searchsorted(squeezed, starts, side="right") - 1]
+        for token in np.searchsorted(starts, [gap.end() for gap in _PARAGRAPH.finditer(piece)]).tolist():
+            if token < len(tokens):
+                tokens[token].is_sent_start = True
+        _extend(words, nlp(tokens), (starts + offset).tolist())
+    return words
+
+
+def words_of(tokens: "Doc") -> Words:
+    """The words of a text that someone else's pipeline has parsed."""
+    words = Words([], [], [], [], [], [], [], [], [], [])
+    _extend(words, tokens, tokens.to_array("IDX").tolist())
+    return words
+
+
+def _pieces(text: str) -> Iterator[tuple[int, str]]:
+    start = 0
+    while len(text) - start > _PIECE_CHARACTERS:
+        low, high = start + _PIECE_CHARACTERS // 2, start + _PIECE_CHARACTERS
+        breaks = ([match.end() for match in pattern.finditer(text, low, high)] for pattern in _BREAKS)
+        end = next((ends[-1] for ends in breaks if ends), high)
+        yield start, text[start:end]
+        start = end
+    yield start, text[start:]
+
+
+def _extend(words: Words, tokens: "Doc", starts: list[int]) -> None:
+    if not len(tokens):
+        return
+    table = tokens.to_array(["ORTH", "LOWER", "LEMMA", "TAG", "POS", "DEP", "HEAD", "SENT_START", "IS_SPACE"])
+    kept = np.flatnonzero(table[:, 8] == 0)
+    strings = {key: tokens.vocab.strings[key] for key in np.unique(table[:, :6]).tolist()}
+    texts, lowers, lemmas, tags, pos, deps = ([strings[key] for key in row] for row in table[kept, :6].T.tolist())
+    numbers = np.full(len(tokens), -1)
+    numbers[kept] = len(words) + np.arange(len(kept))
+    heads = numbers[kept + table[kept, 6].astype(np.int64)]
+    sentences = np.unique(np.cumsum(table[:, 7] == 1)[kept], return_inverse=True)[1]
+    words.sentences.extend((sentences + (words.sentences[-1] + 1 if words.sentences else 0)).tolist())
+    # A word that hangs from white space becomes a root.
+    words.heads.extend(np.where(heads < 0, numbers[kept], heads).tolist())
+    words.starts.extend(starts[token] for token in kept.tolist())
+    words.ends.extend(starts[token] + len(text) for token, text in zip(kept.tolist(), texts, strict=True))
+    words.texts.extend(texts)
+    words.lowers.extend(lowers)
+    words.lemmas.extend(lemma.lower() for lemma in lemmas)
+    words.tags.extend(tags)
+    words.pos.extend(pos)
+    words.deps.extend(deps)

@@ -1,0 +1,88 @@
+"""Finding and loading the spaCy pipeline, which is fetched once if it is not installed."""
+
+import asyncio
+import logging
+import tempfile
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from temporal_sp.errors import UnavailableError
+from temporal_sp.files import cache_folder
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+log = logging.getLogger(__name__)
+
+DEFAULT_PIPELINE = "en_core_web_sm"
+_VERSION = "3.8.0"
+# SHA-256 of each conda-forge package.
+_CHECKSUMS = {
+    "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+}
+
+
+@cache
+def load_pipeline(name: str = DEFAULT_PIPELINE) -> "Language":
+    """A pipeline by package name or folder, without its entity recogniser, which nothing here uses."""
+    import spacy
+
+    location = locate_pipeline(name)
+    try:
+        return spacy.load(location, exclude=["ner", "senter"])
+    except (OSError, ValueError) as error:
+        raise UnavailableError(
+            f"{name}: not a spaCy pipeline that loads here; install it with `python -m spacy download {name}`, "
+            "or give --spacy-model the folder that holds its config.cfg"
+        ) from error
+
+
+def locate_pipeline(name: str) -> str | Path:
+    """What to hand to `spacy.load`: the name if it is installed or unknown to us, else our cached copy."""
+    if name not in _CHECKSUMS or find_spec(name):
+        return name
+    folder = cache_folder() / f"{name}-{_VERSION}"
+    if not folder.is_dir():
+        log.info("Fetching the spaCy pipeline %s into %s (once)", name, folder.parent)
+        try:
+            _fetch(name, folder)
+        # rattler's errors share no base class.
+        except Exception as error:
+            raise UnavailableError(
+                f"the spaCy pipeline {name} is not installed and could not be fetched into {folder.parent} "
+                f"({str(error).splitlines()[0] if str(error) else type(error).__name__}). Install it with "
+                f"`python -m spacy download {name}`, or copy it here and pass --spacy-model DIR"
+            ) from error
+    return folder
+
+
+def _fetch(name: str, folder: Path) -> None:
+    """Unpack beside the target and rename, so that two first runs at once both end with one whole copy."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        # A thread of its own, because a notebook already runs an event loop in this one.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _download(name, Path(scratch))).result()
+        try:
+            (Path(scratch) / "package" / "site-packages" / name / folder.name).rename(folder)
+        except OSError:
+            if not folder.is_dir():
+                raise
+
+
+async def _download(name: str, scratch: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    checksum = bytes.fromhex(_CHECKSUMS[name])
+    answers = await Gateway(cache_dir=scratch / "index").query(
+        ["conda-forge"], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False
+    )
+    urls = [record.url for records in answers for record in records if record.sha256 == checksum]
+    if not urls:
+        raise LookupError("conda-forge lists no package with the expected checksum")
+    await download_and_extract(Client(), urls[0], scratch / "package", checksum)

@@ -1,0 +1,1 @@
+"""The perceptron, calibration on held-out documents, and CoDL."""

@@ -1,0 +1,1 @@
+"""Questions, date bounds, checking and repair."""
