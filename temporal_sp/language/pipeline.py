@@ -21,6 +21,7 @@ _VERSION = "3.8.0"
 # SHA-256 of each conda-forge package.
 _CHECKSUMS = {
     "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+    "en_core_web_md": "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
 }
 
 
