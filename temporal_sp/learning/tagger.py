@@ -1,0 +1,76 @@
+"""Training the event tagger: logistic regression for the extent, and one against the rest for the class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from temporal_sp.arrays import Bools, Floats, Ints
+from temporal_sp.errors import InputError
+from temporal_sp.language.event_features import CLASS, EXTENT, Facts
+from temporal_sp.language.events import EventTagger, Linear
+from temporal_sp.language.parsing import Parsed
+
+_DEFAULT_CLASS = "OCCURRENCE"
+# Inverse strengths of the L2 penalty, chosen by `python -m experiments.event_tagger check`.
+_EXTENT_C, _CLASS_C = 0.2, 0.5
+# A feature whose weights all stay below this is not stored.
+_NEGLIGIBLE = 0.02
+
+
+def train_tagger(documents: Sequence[Parsed], seed: int = 0, *, weights: Sequence[float] | None = None) -> EventTagger:
+    """Learn from the documents that have events. `weights` says how much each document counts; the default is 1.
+
+    Within those documents, a word with no tag is taken to be no event. Events with no class teach only the extent.
+    """
+    extent_rows, is_event, extent_weights, class_rows, classes, class_weights = [], [], [], [], [], []
+    for parsed, weight in zip(documents, [1.0] * len(documents) if weights is None else weights, strict=True):
+        class_of = _events_by_token(parsed)
+        if not class_of:
+            continue
+        facts = Facts(parsed.words)
+        tokens = facts.candidates(parsed.document)
+        extent_rows.append(facts.features(tokens, EXTENT))
+        is_event += [token in class_of for token in tokens.tolist()]
+        extent_weights += [weight] * len(tokens)
+        classed = [token for token, name in class_of.items() if name]
+        class_rows.append(facts.features(classed, CLASS))
+        classes += [class_of[token] for token in classed]
+        class_weights += [weight] * len(classed)
+    if len(set(is_event)) < 2:
+        raise InputError(
+            "the event tagger needs documents in which some verbs, nouns or adjectives are tagged as events and "
+            "others are not; add EVENT tags to the training documents"
+        )
+    extent = _fit(np.hstack(extent_rows), np.array([is_event]), np.array(extent_weights), _EXTENT_C, seed)
+    names = tuple(sorted(set(classes))) or (_DEFAULT_CLASS,)
+    if len(names) == 1:
+        return EventTagger(extent, Linear(np.zeros(1, np.uint32), np.zeros((1, 1)), np.zeros(1)), names)
+    targets = np.array(names)[:, None] == np.array(classes)
+    return EventTagger(extent, _fit(np.hstack(class_rows), targets, np.array(class_weights), _CLASS_C, seed), names)
+
+
+def _events_by_token(parsed: Parsed) -> dict[int, str]:
+    if not len(parsed.words):
+        return {}
+    events = (event for event in parsed.document.events if event.start < event.end)
+    return {int(parsed.heads[parsed.document.numbers[event.id]]): event.event_class for event in events}
+
+
+def _fit(features: Ints, targets: Bools, weights: Floats, strength: float, seed: int) -> Linear:
+    """[templates, rows] of hashes and [outputs, rows] of answers to one logistic regression an output."""
+    from sklearn.linear_model import LogisticRegression
+
+    keys, columns = np.unique(features.T.ravel(), return_inverse=True)
+    offsets = np.arange(0, features.size + 1, len(features), dtype=np.int32)
+    matrix = csr_array((np.ones(features.size), columns.astype(np.int32), offsets), (features.shape[1], len(keys)))
+    learner = LogisticRegression(
+        C=strength, solver="liblinear", dual=True, tol=0.1, max_iter=1000, random_state=seed % 2**32
+    )
+    coefficients, bias = np.zeros((len(keys), len(targets))), np.zeros(len(targets), dtype=np.float32)
+    for output, target in enumerate(targets):
+        learner.fit(matrix, target, sample_weight=weights)
+        coefficients[:, output], bias[output] = learner.coef_[0], learner.intercept_[0]
+    size = np.abs(coefficients).max(axis=1)
+    kept = size >= min(_NEGLIGIBLE, size.max())
+    return Linear(keys[kept], coefficients[kept].astype(np.float16), bias)
