@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
-from os.path import commonprefix
 from typing import Generic, NamedTuple, TypeVar
 
 from temporal_sp.document import Document, Event, Timex
@@ -103,7 +102,8 @@ def _rulers(gold: Document, system: Document) -> tuple[_Ruler, _Ruler]:
         shorter, longer = sorted((ours, theirs), key=lambda ruler: len(ruler.visible))
         origin = longer.section_holding(shorter.visible)
         if origin is None:
-            same = len(commonprefix([ours.visible, theirs.visible]))
+            differences = (place for place, letter in enumerate(shorter.visible) if letter != longer.visible[place])
+            same = next(differences, len(shorter.visible))
             wanted, found = (ruler.visible[max(same - 10, 0) : same + 20] for ruler in (ours, theirs))
             raise InputError(
                 f"{gold.id}: the gold and system texts differ (spaces aside, {wanted!r} against {found!r}), "
