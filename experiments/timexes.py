@@ -1,0 +1,71 @@
+"""Score the time finder from bare text, and time it: `python -m experiments.timexes [CORPUS...] [--errors]`."""
+
+import argparse
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from experiments.parses import parsed_corpus
+from temporal_sp.document import Document, Timex
+from temporal_sp.evaluation.counts import Counts
+from temporal_sp.evaluation.entities import align, timex_counts
+from temporal_sp.language.times.finder import find_timexes
+
+
+def errors(gold: Document, system: Document) -> Iterator[str]:
+    ids = align(gold, system)
+    found = {ids[timex.id]: timex for timex in system.timexes if timex.id in ids}
+    for timex in gold.timexes:
+        if timex.id not in found:
+            yield f"missed   {describe(gold, timex)}"
+        elif found[timex.id].value != timex.value:
+            yield f"value    {describe(gold, timex)}, found [{found[timex.id].text}] {found[timex.id].value}"
+    yield from (f"spurious {describe(gold, timex)}" for timex in system.timexes if timex.id not in ids)
+
+
+def describe(document: Document, timex: Timex) -> str:
+    before, after = document.text[max(timex.start - 45, 0) : timex.start], document.text[timex.end : timex.end + 25]
+    created = document.dct.value[:10] if document.dct else "undated"
+    return " ".join(f"{created} {before}[{timex.text}]{after} = {timex.value}".split())
+
+
+def misplaced(gold: Document, system: Document) -> tuple[int, int]:
+    """Of the matches where both sides give a period, how many do not overlap, and how many there are."""
+    ids = align(gold, system)
+    pairs = [(timex.period, gold.periods.get(ids.get(timex.id, ""))) for timex in system.timexes]
+    apart = [a.end <= b.start or b.end <= a.start for a, b in pairs if a and b]
+    return sum(apart), len(apart)
+
+
+def report(name: str, show_errors: bool) -> None:
+    corpus = parsed_corpus(name)
+    bare = [Document(parsed.document.id, parsed.document.text, dct=parsed.document.dct) for parsed in corpus]
+    began = time.process_time()
+    found = [find_timexes(document, parsed.words) for document, parsed in zip(bare, corpus, strict=True)]
+    seconds = time.process_time() - began
+    pairs = [(parsed.document, replace(d, timexes=t)) for parsed, d, t in zip(corpus, bare, found, strict=True)]
+    if show_errors:
+        print(*(line for pair in pairs for line in errors(*pair)), sep="\n")
+    counts = [timex_counts(*pair) for pair in pairs]
+    tokens = sum(len(parsed.words) for parsed in corpus)
+    print(f"{name}: {len(corpus)} documents, {tokens} tokens, {1e6 * seconds / tokens:.1f} microseconds a token")
+    for key in counts[0]:
+        total = Counts.total(count[key] for count in counts)
+        print(f"  {key:8} P {total.precision:5.1f}  R {total.recall:5.1f}  F1 {total.f1:5.1f}")
+    wrong, dated = map(sum, zip(*(misplaced(*pair) for pair in pairs), strict=True))
+    print(f"  {wrong} of {dated} dated values lie outside the gold period")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="*", default=["te3:train", "te3:dev"])
+    parser.add_argument("--errors", action="store_true", help="list each error with its context")
+    arguments = parser.parse_args()
+    if arguments.errors and any(not name.endswith((":train", ":dev", "silver")) for name in arguments.corpora):
+        parser.error("--errors is for train, dev and silver only: a test set stays unread")
+    for name in arguments.corpora:
+        report(name, arguments.errors)
+
+
+if __name__ == "__main__":
+    main()

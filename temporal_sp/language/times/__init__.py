@@ -1,0 +1,1 @@
+"""Finding time expressions and giving them TIMEX3 values. Start at `finder`."""

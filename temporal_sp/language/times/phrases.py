@@ -1,0 +1,162 @@
+"""From a text to its time phrases. Only the few tokens around a trigger word are parsed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+
+from temporal_sp.language.parsing import Words
+from temporal_sp.language.times.chart import Item, Parser
+from temporal_sp.language.times.guards import passes
+from temporal_sp.language.times.lexicon import CARDINALS, HELPER_WORDS, ORDINALS, OTHER_TRIGGERS, SCALES, TIME_WORDS
+from temporal_sp.language.times.meaning import Meaning, Mention
+from temporal_sp.language.times.numerals import Reading, digit_readings, spelt_readings
+from temporal_sp.language.times.rules import RULES, WHOLE
+from temporal_sp.language.times.setting import Setting
+
+Span = tuple[int, int]
+
+# spaCy cuts dates in many ways ("2024", "-", "03", "-", "05T10:30"), so the rules read tokens of their own.
+_TOKEN = re.compile(
+    r"""(?<![0-9-])(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}-[0-9]{1,2}-(?:[0-9]{4}|[0-9]{2}))(?![0-9]|-[0-9])
+    | (?<=[0-9]/)[0-9]{4}-[0-9]{2}-[0-9]{2}
+    | [0-9]{4}(?=/[0-9]{2}(?![0-9/])|/[0-9]{4}(?![0-9/]))
+    | (?:(?<!\w)['’](?=[0-9]{2}(?![0-9'’])))?[0-9]+(?:[.,:/][0-9]+)*(?:(?:st|nd|rd|th|['’]?s)\b)?
+    | (?:[ap]\.m|b\.c(?:\.e)?|a\.d|c\.e|[btq]\.i\.d|q\.d)\b\.?
+    | (?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.
+    | o['’]clock | ['’]s\b | q[1-4]\b | [^\W\d_]+ | \n\s*\n | \S""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PLAIN = str.maketrans("’–‐‑−", "'----")
+_SPELT = {*CARDINALS, *ORDINALS, "a"}
+_TRIGGERS = OTHER_TRIGGERS.union(*TIME_WORDS.values())
+_TRIGGER_READINGS = {
+    *("YEAR", "EARLY_YEAR", "DECADE", "DECADE_NAME", "ORDINAL_DAY", "MILITARY", "DIGITAL"),
+    *("FULL_DATE", "DAY_AND_MONTH", "MONTH_AND_YEAR"),
+}
+_OTHER, _KNOWN, _TRIGGER = range(3)
+# No phrase reaches further than this from a trigger.
+_REACH = 10
+
+
+def find_mentions(setting: Setting, taken: Iterable[Span]) -> list[Mention]:
+    """The time phrases of the text in order, leaving alone the spans that are taken."""
+    mentions = []
+    for start, end in _outside(_windows(setting.words), sorted(taken)):
+        spans, chart = _parse(setting.text, start, end)
+        place = 0
+        while place < len(spans):
+            for item in _longest_first(chart[place]):
+                found = _mentions(item, spans)
+                if item[0] == "NOT" or passes(setting, item[3].get("guard", ""), found):
+                    mentions += found if item[0] != "NOT" else []
+                    place = item[2] - 1
+                    break
+            place += 1
+    return mentions
+
+
+def read_phrase(text: str, start: int, end: int) -> Meaning | None:
+    """The meaning of a span that is known to be a time, so that no guard applies. None if the rules miss part of it."""
+    spans, chart = _parse(text, start, end)
+    needed = [place for place, (a, b) in enumerate(spans) if _kind(text[a:b].lower()) == _TRIGGER or text[a].isdigit()]
+    for items in chart[: needed[0] + 1] if needed else chart:
+        for item in _longest_first(items):
+            if item[0] not in ("NOT", "RANGE") and item[2] > max(needed, default=0):
+                return Meaning(**item[3])
+    return None
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(RULES)
+
+
+@cache
+def _classes() -> dict[str, list[Reading]]:
+    readings: dict[str, list[Reading]] = {word: [(word, {})] for word in _parser().symbols if not word.isupper()}
+    for name, entries in (TIME_WORDS | HELPER_WORDS).items():
+        for word, features in entries.items():
+            readings.setdefault(word, []).append((name, features))
+    return readings
+
+
+@lru_cache(maxsize=4096)
+def _readings(token: str) -> tuple[Reading, ...]:
+    numeric = token.isascii() and token.removeprefix("'")[:1].isdigit()
+    return (*_classes().get(token, ()), *(digit_readings(token) if numeric else ()))
+
+
+@lru_cache(maxsize=65536)
+def _kind(word: str) -> int:
+    """Whether one of spaCy's tokens can be the core of a time phrase, or at least part of one."""
+    tokens = [word] if word.isalpha() else _TOKEN.findall(word.translate(_PLAIN))
+    kind = _KNOWN
+    for token in tokens:
+        if token[0].isalpha() or token == "'s":
+            if token in _TRIGGERS:
+                return _TRIGGER
+            if token not in _classes() and token not in _SPELT and token not in SCALES:
+                kind = _OTHER
+        elif not (readings := _readings(token)):
+            kind = _OTHER
+        elif any(symbol in _TRIGGER_READINGS for symbol, _ in readings):
+            return _TRIGGER
+    return _TRIGGER if word == "nineteen" else kind
+
+
+def _windows(words: Words) -> Iterator[Span]:
+    """Runs of tokens that the rules know, around each trigger."""
+    kinds = list(map(_kind, words.lowers))
+    end = 0
+    for trigger in [token for token, kind in enumerate(kinds) if kind == _TRIGGER]:
+        if trigger < end:
+            continue
+        start = trigger
+        while start > end and trigger - start < _REACH and kinds[start - 1]:
+            start -= 1
+        end = last = trigger + 1
+        while end < len(kinds) and end - last < _REACH and kinds[end]:
+            end += 1
+            if kinds[end - 1] == _TRIGGER:
+                last = end
+        yield words.starts[start], words.ends[end - 1]
+
+
+def _outside(windows: Iterable[Span], taken: list[Span]) -> Iterator[Span]:
+    waiting = [span for span in reversed(taken) if span[0] < span[1]]
+    free = 0
+    for start, end in windows:
+        while waiting and waiting[-1][0] < end:
+            low, high = waiting.pop()
+            if max(start, free) < low:
+                yield max(start, free), low
+            free = max(free, high)
+        if max(start, free) < end:
+            yield max(start, free), end
+
+
+def _parse(text: str, start: int, end: int) -> tuple[list[Span], list[list[Item]]]:
+    matches = list(_TOKEN.finditer(text, start, end))
+    tokens = [match[0].lower() if match[0].isascii() else match[0].lower().translate(_PLAIN) for match in matches]
+    chart: list[list[Item]] = []
+    for place, token in enumerate(tokens):
+        items: list[Item] = [(symbol, place, place + 1, features, 0, ()) for symbol, features in _readings(token)]
+        if token in _SPELT:
+            items += [(symbol, place, to, features, 0, ()) for to, (symbol, features) in spelt_readings(tokens, place)]
+        chart.append(items)
+    chart.append([])
+    _parser().complete(chart)
+    return [match.span() for match in matches], chart
+
+
+def _longest_first(items: list[Item]) -> list[Item]:
+    whole = [item for item in items if item[0] in WHOLE]
+    return sorted(whole, key=lambda item: (-item[2], item[4])) if len(whole) > 1 else whole
+
+
+def _mentions(item: Item, spans: list[Span]) -> list[Mention]:
+    parts = (item[5][0], item[5][-1]) if item[0] == "RANGE" else (item,)
+    return [
+        Mention(spans[part[1]][0], spans[part[2] - 1][1], Meaning(**part[3]), continues=bool(number))
+        for number, part in enumerate(parts)
+    ]
