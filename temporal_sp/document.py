@@ -1,10 +1,13 @@
 """The frozen records that pass between the parts: a document, its events and times, and the links among them."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
+import numpy as np
+
+from temporal_sp.arrays import Ints
 from temporal_sp.graph.relations import Relation
 from temporal_sp.values import DAY, Period, period
 
@@ -139,7 +142,29 @@ class Document:
             periods[self.dct.id] = Period(midnight, midnight + DAY) if within_day and not clock else created
         return periods
 
+    def _repr_html_(self) -> str:
+        """The timeline page, for Jupyter."""
+        from temporal_sp.formats.page.render import notebook_view
+
+        return notebook_view(self)
+
 
 def fresh_ids(prefix: str, taken: Container[object]) -> Iterator[str]:
     """`prefix` with 1, 2, 3 and so on, passing over the ids that are taken."""
     return (candidate for number in count(1) if (candidate := f"{prefix}{number}") not in taken)
+
+
+PAIR_TYPES = ("event-event", "event-timex", "event-dct", "timex-timex", "timex-dct")
+
+
+def pair_types(document: Document, pairs: Ints) -> Ints:
+    """For pairs of node numbers, [P, 2] in either direction, the place of each one's type in PAIR_TYPES."""
+    kinds = np.array([isinstance(node, Timex) + (node is document.dct) for node in document.nodes], dtype=np.int64)
+    return np.array([[0, 1, 2], [1, 3, 4], [2, 4, 4]])[kinds[pairs[:, 0]], kinds[pairs[:, 1]]]
+
+
+def pair_array(document: Document, ids: Iterable[tuple[str, str]]) -> Ints:
+    """Pairs of ids as node numbers, [P, 2] with i < j, sorted and distinct. A node paired with itself is left out."""
+    numbers = document.numbers
+    ends = np.sort(np.array([(numbers[a], numbers[b]) for a, b in ids], dtype=np.int64).reshape(-1, 2), axis=1)
+    return np.unique(ends[ends[:, 0] != ends[:, 1]], axis=0)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
+from temporal_sp.graph.relations import Relation
+
 DAY = 86_400
 _CYCLE_YEARS, _CYCLE_DAYS = 400, 146_097
 
@@ -119,3 +121,21 @@ def _time(day: Period, time: str) -> Period | None:
         start = found.start + int(field) * unit
         found = Period(start, start + unit)
     return found
+
+
+def compare(first: Period, second: Period) -> Relation | None:
+    """How two timexes stand, as annotators would say it: Monday is BEFORE Tuesday, and March INCLUDES 1 March.
+
+    VAGUE means that they overlap in part, as a week can a month. None means that their values do not tell.
+    """
+    if first.end <= second.start:
+        return Relation.BEFORE
+    if second.end <= first.start:
+        return Relation.AFTER
+    if first.exact and first == second:
+        return Relation.SIMULTANEOUS
+    if first.exact and first.start <= second.start and second.end <= first.end:
+        return Relation.INCLUDES
+    if second.exact and second.start <= first.start and first.end <= second.end:
+        return Relation.IS_INCLUDED
+    return Relation.VAGUE if first.exact and second.exact else None

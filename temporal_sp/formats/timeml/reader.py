@@ -84,7 +84,7 @@ class Annotation:
 
     def _span(self, element: Element) -> tuple[int, int, str]:
         if element not in self.layout.spans:
-            return 0, 0, "".join(element.itertext()).strip() if element is self.dct_element else ""
+            return 0, 0, "".join(element.itertext()).strip() if element == self.dct_element else ""
         start, end = self.layout.spans[element]
         text = self.text[start:end]
         start += len(text) - len(text.lstrip())

@@ -1,0 +1,60 @@
+"""What is settled before the model speaks: the user's kept links first, then the order of timex values."""
+
+import logging
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from temporal_sp.document import Document, Link
+from temporal_sp.graph.points import GIVEN, PointGraph
+from temporal_sp.values import Period
+
+log = logging.getLogger(__name__)
+
+
+def date_chain(periods: Mapping[int, Period], nodes: int) -> PointGraph:
+    """The ends of all the periods as one sorted chain of new points, with each dated node tied to it.
+
+    This orders dates however far apart they stand, with a number of edges that grows linearly. Where ends fall on
+    the same instant they are ordered so as to agree with `values.compare`. A node's ties are owned by its number.
+    """
+    keys = {node: ((p.start, 1, -p.end), (p.end, 0, -p.start)) for node, p in periods.items()}
+    points = {key: 2 * (nodes + n) for n, key in enumerate(sorted({key for ends in keys.values() for key in ends}))}
+    rows = [(point, point + 2, True, GIVEN) for point in list(points.values())[:-1]]
+    for node, (first, last) in keys.items():
+        start, end, exact = points[first], points[last], periods[node].exact
+        rows += [(start, 2 * node, not exact, node), (2 * node + 1, end, not exact, node)]
+        if exact:
+            rows += [(2 * node, start, False, node), (end, 2 * node + 1, False, node)]
+    return PointGraph.of_rows(2 * (nodes + len(points)), rows)
+
+
+def anchors(
+    document: Document, kept: Sequence[Link], periods: Mapping[int, Period]
+) -> tuple[PointGraph, Mapping[int, Period]]:
+    """The satisfiable graph of kept links and dates, and the periods that it holds.
+
+    The kept links must be satisfiable. A value that goes against them yields, with a warning.
+    """
+    numbers: dict[Hashable, int] = {node.id: number for number, node in enumerate(document.nodes)}
+    links = _given(PointGraph.of_edges((link.edge for link in kept), numbers))
+    periods = dict(periods)
+    while True:
+        graph = links + date_chain(periods, len(numbers))
+        cycles = [set(graph.owner[cycle].tolist()) - {GIVEN} for cycle in graph.cycles(100)] if kept else []
+        if not cycles:
+            return _given(graph), periods
+        while cycles:
+            blame = Counter(node for cycle in cycles for node in cycle)
+            # Of equal suspects the later in the text yields, and the creation time last of all.
+            node = max(blame, key=lambda n: (blame[n], document.nodes[n] is not document.dct, n))
+            timex = document.nodes[node]
+            log.warning("%s: the value of %s (%r) yields to the kept links", document.id, timex.id, timex.text)
+            del periods[node]
+            cycles = [cycle for cycle in cycles if node not in cycle]
+
+
+def _given(graph: PointGraph) -> PointGraph:
+    return replace(graph, owner=np.full(len(graph.owner), GIVEN))

@@ -1,0 +1,77 @@
+"""The ILP of Ning, Feng and Roth (2017), written out in full in PuLP: the readable reference for the fast solver.
+
+    maximise    Σ f_r(ij) · I_r(ij)
+    uniqueness  Σ_r I_r(ij) = 1
+    symmetry    I_r(ij) = I_converse(r)(ji)
+    transitivity  I_r1(ij) + I_r2(jk) − Σ_{r3 allowed} I_r3(ik) ≤ 1
+
+Symmetry holds because (i, j) and (j, i) share their variables. The table is the same from every corner of a triangle,
+so rows for i < j < k are enough. We add cycle cuts, which the paper lacks, and solve again until none is needed.
+"""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pulp
+
+from temporal_sp.arrays import Floats
+from temporal_sp.errors import ContradictionError, UnavailableError
+from temporal_sp.inference.cycles import cycle_rows
+from temporal_sp.inference.greedy import best_effort
+from temporal_sp.inference.problem import Budget, Decoded, Problem
+
+# A branch-and-bound node of the full model counts as this many simplex iterations.
+_NODE_WORK = 100
+
+
+def solve_with_pulp(problem: Problem, scores: Floats, budget: Budget, backend: str, cycle_cuts: bool = True) -> Decoded:
+    pairs, labels = range(len(scores)), range(scores.shape[1])
+    program = pulp.LpProblem("temporal_relations", pulp.LpMaximize)
+    chosen = [[program.add_variable(f"I_{p}_{r}", 0, 1, cat=pulp.LpInteger) for r in labels] for p in pairs]
+    program += pulp.lpSum(
+        float(scores[p, r]) * chosen[p][r] for p, r in product(pairs, labels) if np.isfinite(scores[p, r])
+    )
+    for p in pairs:
+        program += pulp.lpSum(chosen[p]) == 1
+    for p, r in np.argwhere(np.isinf(scores)):
+        program += chosen[p][r] == 0
+    cells = [(r1, r2, np.flatnonzero(problem.table[r1, r2]).tolist()) for r1, r2 in product(labels, labels)]
+    for (ij, jk, ik), (r1, r2, allowed) in product(problem.triangles.T.tolist(), cells):
+        if len(allowed) < len(labels):
+            program += chosen[ij][r1] + chosen[jk][r2] - pulp.lpSum(chosen[ik][r3] for r3 in allowed) <= 1
+
+    shares = None
+    while not budget.spent:
+        proven = _solve(program, _backend(backend, budget))
+        budget.work -= _NODE_WORK
+        shares = np.array([[variable.value() or 0.0 for variable in row] for row in chosen])
+        if not proven:
+            break
+        best = shares.argmax(axis=1)
+        if problem.paper or not cycle_cuts or not (cuts := cycle_rows(problem, best)):
+            return problem.answer(scores, best)
+        for start, size in zip(cuts.starts.tolist(), cuts.sizes.tolist(), strict=True):
+            entries = zip(cuts.pairs[start : start + size], cuts.sets[start : start + size], strict=True)
+            program += pulp.lpSum(chosen[p][r] for p, mask in entries for r in labels if mask >> r & 1) <= size - 1
+    return problem.answer(scores, best_effort(problem, scores, shares), float(scores.max(axis=1).sum()))
+
+
+def _backend(name: str, budget: Budget) -> Any:
+    known = {solver.lower(): solver for solver in pulp.listSolvers()}
+    name = known.get(name.lower(), name)
+    nodes = min(max(budget.work // _NODE_WORK, 1), 2**31 - 1)
+    limits = {"HiGHS": {"mip_max_nodes": nodes}, "PULP_CBC_CMD": {"maxNodes": nodes}, "COIN_CMD": {"maxNodes": nodes}}
+    if name in known.values():
+        solver = pulp.getSolver(name, msg=False, gapRel=0, timeLimit=budget.seconds, **limits.get(name, {}))
+        if solver.available():
+            return solver
+    raise UnavailableError(f"PuLP has no solver {name} here; it has {', '.join(pulp.listSolvers(onlyAvailable=True))}")
+
+
+def _solve(program: Any, solver: Any) -> bool:
+    """Whether the solver proved its solution optimal."""
+    program.solve(solver)
+    if program.status == pulp.LpStatusInfeasible:
+        raise ContradictionError("no consistent labelling exists: too many labels are ruled out")
+    return program.sol_status == pulp.LpSolutionOptimal

@@ -1,0 +1,79 @@
+"""The linear scorer over sparse features."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from temporal_sp.arrays import Floats, Ints
+from temporal_sp.features.extraction import Extractor, Features
+from temporal_sp.features.templates import FEATURE_VERSION
+from temporal_sp.graph.schemes import Scheme, scheme_named
+from temporal_sp.language.parsing import Parsed
+from temporal_sp.learning.perceptron import turned
+from temporal_sp.learning.scorer import State
+
+
+@dataclass(frozen=True)
+class Head:
+    """`weights` is [features, labels of the scheme]; the last column, with `vague_bias`, gives vague's log-odds."""
+
+    scheme: Scheme
+    weights: Floats
+    vague_bias: float
+
+
+@dataclass(frozen=True)
+class SparseScorer:
+    """`vocabulary` holds the sorted feature keys, one for each row of the heads' weights."""
+
+    kind: ClassVar[str] = "sparse"
+
+    extractor: Extractor
+    vocabulary: Ints
+    heads: Mapping[str, Head]
+
+    def scores(self, parsed: Parsed, pairs: Ints, head: str) -> Floats:
+        return self.score_features(self.extractor.extract(parsed, pairs), head)
+
+    def score_features(self, features: Features, head: str) -> Floats:
+        chosen = self.heads[head]
+        scores = (features.matrix(self.vocabulary) @ chosen.weights).astype(np.float64)
+        definite = turned(scores[:, :-1], features.flipped, chosen.scheme)
+        return np.column_stack([definite, scores[:, -1] + chosen.vague_bias])
+
+    def contributions(self, parsed: Parsed, pair: Ints, head: str) -> dict[str, Floats]:
+        """What each known feature of one pair adds to the score of each definite label."""
+        features, chosen = self.extractor.extract(parsed, pair[None]), self.heads[head]
+        keys = np.concatenate([block.keys.ravel() for block in features.blocks])
+        known = np.isin(keys, self.vocabulary)
+        weights = chosen.weights[np.searchsorted(self.vocabulary, keys[known]), :-1]
+        names = np.array(self.extractor.names(parsed, pair))[known].tolist()
+        return dict(zip(names, turned(weights, features.flipped.repeat(len(weights)), chosen.scheme), strict=True))
+
+    def state(self) -> State:
+        heads = [{"name": name, "scheme": h.scheme.name, "vague_bias": h.vague_bias} for name, h in self.heads.items()]
+        settings = {"feature_version": FEATURE_VERSION, "templates": self.extractor.templates, "heads": heads}
+        # Column by column in half precision, which halves the file and compresses well.
+        weights = {
+            f"weights{n}": head.weights.T.astype(np.float16, order="C") for n, head in enumerate(self.heads.values())
+        }
+        return settings, {"vocabulary": self.vocabulary, **weights}
+
+    @classmethod
+    def from_state(cls, settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
+        if settings["feature_version"] != FEATURE_VERSION:
+            raise ValueError(f"its features are of version {settings['feature_version']}; upgrade temporal_sp")
+        heads = {}
+        for number, head in enumerate(settings["heads"]):
+            scheme, weights = scheme_named(head["scheme"]), arrays[f"weights{number}"].T.astype(np.float32, order="C")
+            if weights.shape != (len(arrays["vocabulary"]), len(scheme.labels)):
+                raise ValueError("its weights do not fit its features")
+            heads[head["name"]] = Head(scheme, weights, float(head["vague_bias"]))
+        return cls(Extractor(tuple(map(tuple, settings["templates"]))), arrays["vocabulary"], heads)
+
+
+def rounded(weights: Floats) -> Floats:
+    """Weights at the precision of the model file, so that a model predicts the same before and after saving."""
+    return weights.astype(np.float16).astype(np.float32)
