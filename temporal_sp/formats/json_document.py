@@ -5,11 +5,12 @@ from dataclasses import asdict, fields, replace
 from typing import Any, TypeVar
 
 from temporal_sp.document import Document, Event, Link, Prediction, Timex, fresh_ids
-from temporal_sp.errors import InputError
+from temporal_sp.errors import ContradictionError, InputError
 from temporal_sp.formats.dates import creation_time
 from temporal_sp.formats.validation import validated
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.reasoning.bounds import date_bounds
 
 FORMAT, VERSION = "temporal_sp.document", 1
 Record = TypeVar("Record", Event, Timex)
@@ -18,13 +19,18 @@ _AS_WRITTEN = {"id", "eid", "modality"}
 
 
 def to_json(document: Document) -> dict[str, Any]:
+    """Each event's `bounds` follow from the rest, so reading ignores them. They are null if the links contradict."""
+    try:
+        bounds = {event: asdict(found) for event, found in date_bounds(document).items()}
+    except ContradictionError:
+        bounds = {}
     return {
         "format": FORMAT,
         "version": VERSION,
         "id": document.id,
         "text": document.text,
         "dct": _entity_json(document.dct) if document.dct else None,
-        "events": [_entity_json(event) for event in document.events],
+        "events": [_entity_json(event) | {"bounds": bounds.get(event.id)} for event in document.events],
         "timexes": [_entity_json(timex) for timex in document.timexes],
         "scheme": document.scheme,
         "links": [

@@ -1,0 +1,1 @@
+"""The timeline page: one self-contained HTML file."""

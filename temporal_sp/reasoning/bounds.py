@@ -1,0 +1,115 @@
+"""The dates between which each event must start and end."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from temporal_sp.document import Document
+from temporal_sp.reasoning.checking import dated_graph, require_consistent
+from temporal_sp.reasoning.network import Mark, link_graph
+from temporal_sp.reasoning.ordering import Ordering
+from temporal_sp.reasoning.wording import first_and_last, period_name, within
+from temporal_sp.values import DAY, Period, calendar_day
+
+
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    """Each is a day (`2024-03-05`), a second (`2024-03-05T14:30:00`), or None where nothing follows.
+
+    They are inclusive: an earliest bound counts from the beginning of its day or second, a latest one to its end.
+    """
+
+    earliest_start: str | None = None
+    latest_start: str | None = None
+    earliest_end: str | None = None
+    latest_end: str | None = None
+
+
+class Limits(NamedTuple):
+    """The nearest calendar marks on both sides of an entity's start and of its end."""
+
+    before_start: Mark | None
+    after_start: Mark | None
+    before_end: Mark | None
+    after_end: Mark | None
+
+    @property
+    def bounds(self) -> Bounds:
+        first, start_by, end_from, last = (mark.instant if mark else None for mark in self)
+        # A point pinned to the turn of a day is dated to the day on its event's side, so no range comes out empty.
+        if first is not None and first == last:
+            return Bounds(_until(first), _from(first), _until(first), _from(first))
+        return Bounds(
+            _from(first),
+            _from(start_by) if start_by == first else _until(start_by),
+            _until(end_from) if end_from == last else _from(end_from),
+            _until(last),
+        )
+
+    @property
+    def words(self) -> str:
+        """Such as `on 5 March 2024` or `starts in 1921, ends before May 1958`. Empty if nothing is known."""
+        first, start_by, end_from, last = self
+        if start_by == last and end_from == first:
+            return _range(first, last)
+        if start_by and end_from and start_by.instant < end_from.instant:
+            core = period_name(Period(start_by.instant, end_from.instant))
+            if first == start_by and last == end_from:
+                return f"all of {core}"
+            if not first and not last:
+                return f"under way throughout {core}"
+        parts = ("starts", _range(first, start_by)), ("ends", _range(end_from, last))
+        return ", ".join(f"{verb} {when}" for verb, when in parts if when)
+
+
+def _from(instant: int | None) -> str | None:
+    return None if instant is None else _written(instant, instant % DAY == 0)
+
+
+def _until(instant: int | None) -> str | None:
+    return None if instant is None else _written(instant - 1, instant % DAY == 0)
+
+
+def _written(second: int, whole_day: bool) -> str:
+    year, month, day = calendar_day(second)
+    date = f"{year:04}-{month:02}-{day:02}" if year > 0 else f"BC{1 - year:04}-{month:02}-{day:02}"
+    return date if whole_day else f"{date}T{second % DAY // 3600:02}:{second % 3600 // 60:02}:{second % 60:02}"
+
+
+def _name(mark: Mark) -> str:
+    return first_and_last(mark.period)[not mark.opens]
+
+
+def _range(low: Mark | None, high: Mark | None) -> str:
+    if low and high:
+        if low == high:
+            return f"at the {'start' if low.opens else 'end'} of {_name(low)}"
+        if low.opens and not high.opens:
+            return within(low.period) if low.period == high.period else f"between {_name(low)} and {_name(high)}"
+        if low.instant < high.instant and low.instant % DAY == high.instant % DAY == 0:
+            return within(Period(low.instant, high.instant))
+    since = [f"no earlier than {_name(low)}" if low.opens else f"after {_name(low)}"] if low else []
+    until = [f"before {_name(high)}" if high.opens else f"no later than {_name(high)}"] if high else []
+    return " and ".join(since + until)
+
+
+def limits(ordering: Ordering, marks: list[Mark]) -> list[Limits]:
+    """The limits of each node, given the ordering of a graph whose last points are `marks`."""
+    points = range(len(ordering.moment) - len(marks), len(ordering.moment))
+    # Both -1 and len(marks) mean that there is none.
+    found = [*marks, None]
+    low = [found[place] for place, _ in ordering.last_before(points)]
+    high = [found[place] for place in ordering.first_after(points)]
+    return [Limits(low[start], high[start], low[start + 1], high[start + 1]) for start in range(0, points.start, 2)]
+
+
+def date_bounds(document: Document) -> dict[str, Bounds]:
+    """The bounds that follow from the links and the timex values, by event id. Takes linear time.
+
+    A value that goes against the links yields, with a logged warning. Contradictory links raise ContradictionError.
+    """
+    links = link_graph(document)
+    if len(links.tangled()):
+        require_consistent(document)
+    graph, marks = dated_graph(document, links)
+    found = limits(Ordering(graph), marks)
+    return {event.id: found[document.numbers[event.id]].bounds for event in document.events}

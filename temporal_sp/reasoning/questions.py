@@ -1,0 +1,145 @@
+"""How two events or times are ordered, with the facts that prove it."""
+
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from temporal_sp.document import Document, Entity
+from temporal_sp.errors import InputError
+from temporal_sp.graph.closure import Closure
+from temporal_sp.graph.relations import Order, Relation
+from temporal_sp.graph.schemes import START_POINT
+from temporal_sp.reasoning.checking import dated_graph, listed, require_consistent
+from temporal_sp.reasoning.network import Step, link_graph, steps
+from temporal_sp.reasoning.paths import Paths
+from temporal_sp.reasoning.wording import context, mention, one_line, sentence
+
+# The ways in which two intervals can lie. TimeML has no names for the last two of Allen's thirteen.
+_NAMED = tuple(Relation)[: tuple(Relation).index(Relation.IDENTITY)]
+_ARRANGEMENTS = {str(relation): relation.orders for relation in _NAMED} | {
+    "OVERLAPS": (Order(0, 2, True), Order(2, 1, True), Order(1, 3, True)),
+    "OVERLAPPED_BY": (Order(2, 0, True), Order(0, 3, True), Order(3, 1, True)),
+}
+_CANDIDATES_SHOWN = 20
+# Too small to outweigh a step: it only picks the more confident of two proofs of one length.
+_DOUBT = 1e-4
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`source relation target` follows from `proof`. `relation` is VAGUE if no single relation does.
+
+    `possible` names each of the 13 arrangements of two intervals that remains: TimeML's 11, OVERLAPS and
+    OVERLAPPED_BY. The steps of `proof` alone rule out the others. `text` says it in words.
+    """
+
+    source: str
+    target: str
+    relation: Relation
+    possible: tuple[str, ...]
+    proof: tuple[Step, ...] = field(repr=False)
+    text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        lines = [self.text]
+        if len(self.possible) == 1:
+            lines.append(f"Relation: {self.possible[0]}")
+        elif len(self.possible) < len(_ARRANGEMENTS):
+            lines.append(f"Still possible: {', '.join(self.possible)}")
+        else:
+            lines.append("Still possible: every relation. No chain of links or dates orders them.")
+        return "\n".join([*lines, "Because:", listed(self.proof, limit=None)] if self.proof else lines)
+
+
+class _Fact(NamedTuple):
+    order: Order
+    path: list[int]
+
+
+def find(document: Document, name: str) -> Entity:
+    """The event or time that a user means: by id, by an event's `eid`, by its words, or `dct` for the creation time."""
+    if name in document.numbers:
+        return document[name]
+    wanted = _folded(name)
+    if wanted == "dct" and document.dct:
+        return document.dct
+    written = [(node, _folded(node.text)) for node in document.nodes]
+    found: list[Entity] = (
+        [event for event in document.events if event.eid == name]
+        or [node for node, text in written if wanted and wanted == text]
+        or [node for node in document.nodes if wanted == node.id.casefold()]
+        or [node for node, text in written if wanted and f" {wanted} " in f" {text.replace(',', '')} "]
+    )
+    if len(found) == 1:
+        return found[0]
+    place, asked = one_line(document.id), one_line(name, 40)
+    if found:
+        lines = [f"  {one_line(node.id)}  {context(document, node)}" for node in found[:_CANDIDATES_SHOWN]]
+        lines += [f"  and {len(found) - len(lines):,} more"] * (len(found) > len(lines))
+        raise InputError("\n".join([f"{place}: “{asked}” could be any of these; give its id instead:", *lines]))
+    texts = list(dict.fromkeys(text for _, text in written if text))
+    close = get_close_matches(wanted[:40], texts)
+    hint = f"{'the nearest are' if close else 'it has'} {one_line(', '.join(close or texts[:50])) or 'none'}"
+    raise InputError(f"{place}: no event or time has the id or the words “{asked}”; {hint}")
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def ask(document: Document, a: str, b: str) -> Answer:
+    """What the document's links and timex values say of `a` and `b`, which are ids or words.
+
+    An unknown or ambiguous word raises InputError, and contradictory links raise ContradictionError.
+    """
+    source, target = find(document, a).id, find(document, b).id
+    require_consistent(document)
+    graph, _ = dated_graph(document, link_graph(document))
+    doubts = [0 if link.confidence is None else 1 - link.confidence for link in document.links]
+    paths = Paths(graph, 1 + _DOUBT * np.array(doubts + [0] * len(document.nodes))[graph.owner])
+    points = [2 * document.numbers[node] + end for node in (source, target) for end in (0, 1)]
+    facts = []
+    for ours, theirs in product((0, 1), (2, 3)):
+        for early, late in ((ours, theirs), (theirs, ours)):
+            if found := paths.between(points[early], points[late]):
+                facts.append(_Fact(Order(early, late, found[1]), found[0]))
+    for fact in sorted(facts, key=lambda fact: -len(fact.path)):
+        if _closure([other for other in facts if other is not fact]).precedes(*fact.order):
+            facts.remove(fact)
+    known = _closure(facts)
+    possible = tuple(
+        name
+        for name, orders in _ARRANGEMENTS.items()
+        if not any(known.precedes(late, early, not strict) for early, late, strict in orders)
+    )
+    relation = known.relation(0, 1, (*_NAMED, *START_POINT.definite))
+    proof: dict[object, Step] = {}
+    for order, path in facts:
+        for step in steps(document, graph, path, backwards=order.early > 1):
+            proof.setdefault(step.link or step.timex, step)
+    text = _words(document, source, target, relation, [fact.order for fact in facts])
+    return Answer(source, target, relation, possible, tuple(proof.values()), text)
+
+
+def _closure(facts: list[_Fact]) -> Closure:
+    """What some facts say of two intervals, whose points are numbered as in a relation's orders."""
+    closure = Closure([(0, 1, Relation.VAGUE)])
+    for fact in facts:
+        closure.order(*fact.order)
+    return closure
+
+
+def _words(document: Document, source: str, target: str, relation: Relation, orders: list[Order]) -> str:
+    first, second = mention(document, source), mention(document, target)
+    if relation in _NAMED or (relation != Relation.VAGUE and all(not (o.early | o.late) & 1 for o in orders)):
+        return f"{sentence(document, source, target, relation)}."
+    if not orders:
+        return f"The order of {first} and {second} is unknown."
+    verbs, clauses = ("starts", "ends"), []
+    for early, late, strict in orders:
+        how = (("no later than", "before"), ("no earlier than", "after"))[early > 1][strict]
+        clauses.append(f"{verbs[min(early, late)]} {how} {second} {verbs[max(early, late) - 2]}")
+    return f"{first} {', and '.join(clauses)}."
