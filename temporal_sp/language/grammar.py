@@ -1,5 +1,6 @@
 """TimeML's tense, aspect, polarity, modality and part of speech, read off the dependency parse."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from temporal_sp.language.parsing import Words
@@ -10,6 +11,13 @@ _SPELT_OUT = {"'ll": "will", "’ll": "will", "wo": "will", "sha": "shall", "ca"
 _TENSE_OF_TAG = {"VBD": "PAST", "VBZ": "PRESENT", "VBP": "PRESENT", "VBG": "PRESPART", "VBN": "PASTPART"}
 _POS = {"VERB": "VERB", "AUX": "VERB", "NOUN": "NOUN", "PROPN": "NOUN", "ADJ": "ADJECTIVE", "ADP": "PREP"}
 _NEGATIONS = {"no", "never", "neither", "nor"}
+_NEGATIVE_SUBJECTS = {"nobody", "none", "nothing", "neither"}
+_PAST_FORMS = {"VBD", "VBN"}
+_CLITIC_HAVE = {"'ve", "’ve"}
+_CLITIC_HAD = {"'d", "’d"}
+_CLITIC_HAS = {"'s", "’s"}
+# Keeps the work linear on a sentence that is one endless list of verbs.
+_LONGEST_LIST = 30
 
 
 class Grammar(NamedTuple):
@@ -29,17 +37,18 @@ def grammar(words: Words, token: int) -> Grammar:
     verb, head = token, words.heads[token]
     if pos != "VERB" and words.deps[token] in ("acomp", "attr", "prep") and words.lemmas[head] == "be":
         verb = head
-    negated = any(
-        words.deps[child] == "neg" or words.lowers[child] in _NEGATIONS
-        for child in words.children[token] + words.children[verb]
-    )
-    polarity = "NEG" if negated else "POS"
+    carrier = _carrier(words, verb)
+    polarity = "NEG" if _negated(words, token, verb, carrier) else "POS"
     if not words.tags[verb].startswith("VB"):
         return Grammar("NONE", "NONE", polarity, "", pos, words.tags[token])
-    chain = [*_auxiliaries(words, verb), verb]
+    chain = [*_auxiliaries(words, carrier), verb]
+    if len(chain) > 1 and words.lowers[chain[0]] in _CLITIC_HAD and words.tags[chain[1]] in _PAST_FORMS:
+        aspect = "PERFECTIVE_PROGRESSIVE" if words.tags[verb] == "VBG" else "PERFECTIVE"
+        form = " ".join(["have/VBD", *(_form_of(words, link, "") for link in chain[1:-1]), words.tags[verb]])
+        return Grammar("PAST", aspect, polarity, "", pos, form)
     names = [_SPELT_OUT.get(words.lowers[link], words.lowers[link]) for link in chain[:-1]]
     modal = next((name for name, link in zip(names, chain, strict=False) if words.tags[link] == "MD"), "")
-    perfect = any(words.lemmas[link] in ("have", "'ve", "’ve") for link in chain[:-1])
+    perfect = any(_is_have(words, link, following) for link, following in pairwise(chain))
     progressive = len(chain) > 1 and any(words.tags[link] == "VBG" for link in chain[1:])
     aspect = "_".join(name for name, holds in (("PERFECTIVE", perfect), ("PROGRESSIVE", progressive)) if holds)
     modality = "" if modal in _FUTURE else modal
@@ -53,16 +62,64 @@ def _form_of(words: Words, auxiliary: int, name: str) -> str:
     return name if words.tags[auxiliary] in ("MD", "TO") else f"{words.lemmas[auxiliary]}/{words.tags[auxiliary]}"
 
 
+def _is_have(words: Words, auxiliary: int, following: int) -> bool:
+    """The "'s" of "she's left" is "has"; that of "it's broken" is a passive's."""
+    if words.lowers[auxiliary] in _CLITIC_HAS:
+        active = words.deps[auxiliary] == "aux" or any(words.deps[c] == "dobj" for c in words.children[following])
+        return words.tags[following] in _PAST_FORMS and (active or words.lowers[following] == "been")
+    return words.lemmas[auxiliary] == "have" or words.lowers[auxiliary] in _CLITIC_HAVE
+
+
 def _auxiliaries(words: Words, verb: int) -> list[int]:
-    """The verb's own auxiliaries or, as for "sold" in "has bought and sold", those of the verb it is joined to."""
-    while True:
-        own = [child for child in words.children[verb] if words.deps[child] in _AUXILIARY]
-        shares = words.deps[verb] == "conj" and words.tags[verb] == words.tags[words.heads[verb]]
-        if own or not shares or words.heads[verb] == verb:
-            return own
-        if any(words.deps[child].startswith("nsubj") for child in words.children[verb]):
-            return own
-        verb = words.heads[verb]
+    return [child for child in words.children[verb] if words.deps[child] in _AUXILIARY]
+
+
+def _subjects(words: Words, verb: int) -> list[int]:
+    return [child for child in words.children[verb] if words.deps[child].startswith("nsubj")]
+
+
+def _carrier(words: Words, verb: int) -> int:
+    """The verb whose auxiliaries apply: itself or, as for "sold" in "has bought and sold", one it is joined to."""
+    for _ in range(_LONGEST_LIST):
+        head = words.heads[verb]
+        # Straight after "bought and", a word tagged as a plain past is a participle too.
+        alike = words.tags[verb] == words.tags[head] or (verb - head, words.tags[head], words.tags[verb]) == (
+            2,
+            "VBN",
+            "VBD",
+        )
+        if words.deps[verb] != "conj" or not alike:
+            break
+        if _auxiliaries(words, verb) or _subjects(words, verb):
+            break
+        verb = head
+    return verb
+
+
+def _negated(words: Words, token: int, verb: int, carrier: int) -> bool:
+    """By its own "not" or "no", by a subject such as "nobody", by "without", or as in "did not eat or drink"."""
+    near = words.children[token] + words.children[verb]
+    head = words.heads[verb]
+    if words.deps[verb] == "conj":
+        joins = [words.lowers[child] for child in words.children[head] if words.deps[child] == "cc" and child < verb]
+        if joins[-1:] == ["nor"]:
+            return True
+        if joins[-1:] == ["or"]:
+            near += words.children[carrier]
+    elif words.lowers[head] == "without":
+        return True
+    elif words.lowers[head] == "going" and words.deps[verb] == "xcomp":
+        near += words.children[head]
+    for subject in _subjects(words, carrier):
+        if words.lowers[subject] in _NEGATIVE_SUBJECTS:
+            return True
+        near += [child for child in words.children[subject] if words.deps[child] in ("det", "preconj")]
+    return any(
+        (words.deps[child] == "neg" or words.lowers[child] in _NEGATIONS)
+        and words.deps[child] != "intj"
+        and words.lowers[child + 1 : child + 2] != ["only"]
+        for child in near
+    )
 
 
 def _tense(words: Words, chain: list[int], modal: str) -> str:
@@ -74,7 +131,11 @@ def _tense(words: Words, chain: list[int], modal: str) -> str:
         going_to = words.lowers[governor] == "going" and words.deps[verb] == "xcomp"
         return "FUTURE" if going_to else "INFINITIVE"
     tense = _TENSE_OF_TAG.get(words.tags[first], "NONE")
-    # The tagger often takes a plain past for a participle; a subject with no auxiliary gives it away.
-    if tense == "PASTPART" and any(words.deps[child] == "nsubj" for child in words.children[verb]):
+    has_subject = any(words.deps[child] == "nsubj" for child in words.children[verb])
+    head = words.heads[verb]
+    # spaCy often takes a plain past for a participle, and a present for a base form. Their place gives them away.
+    if tense == "PASTPART" and (has_subject or head == verb or (words.deps[verb], words.tags[head]) == ("conj", "VBD")):
         return "PAST"
+    if tense == "NONE" and has_subject and head == verb:
+        return "PRESENT"
     return tense
