@@ -15,3 +15,7 @@ class ContradictionError(InputError):
 
 class UnavailableError(TspError):
     """A corpus, model, pipeline or optional package that is not on this machine."""
+
+
+class DiskFullError(TspError):
+    """No room for an output, so that going on to the next would be no use."""

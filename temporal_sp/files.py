@@ -1,10 +1,14 @@
 """Reading and writing files so that a failure gives a clear error and leaves nothing half written."""
 
+import errno
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
-from temporal_sp.errors import InputError, TspError
+from temporal_sp.errors import DiskFullError, InputError, TspError
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -38,21 +42,49 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return decode_text(read_bytes(path), str(path), encoding)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Write beside the target, then rename: a reader sees the old file or the whole new one."""
-    partial = path.with_name(f".tsp-{secrets.token_hex(6)}.partial")
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """A file to write that takes the name `path` only once it is whole. Until then the old file stays."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            # Renaming onto a device or a pipe would replace it.
+            with path.open("wb") as file:
+                yield file
+            return
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".tsp-{secrets.token_hex(6)}.partial")
         try:
-            with partial.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
+            with _nameless_until_closed(partial) as draft:
+                yield draft
+            partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise TspError(f"{path}: cannot be written: {error.strerror}") from error
+        kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT) else TspError
+        raise kind(f"{path}: cannot be written: {error.strerror}") from error
+
+
+@contextmanager
+def _nameless_until_closed(path: Path) -> Iterator[BinaryIO]:
+    """Where the system allows it the file has no name while it is written, so that even a kill leaves nothing."""
+    with ExitStack() as stack:
+        try:
+            names = os.open("/proc/self/fd", os.O_RDONLY)
+            stack.callback(os.close, names)
+            nameless = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+        except (AttributeError, OSError):
+            nameless = None
+        file = stack.enter_context(path.open("xb") if nameless is None else os.fdopen(nameless, "wb"))
+        yield file
+        file.flush()
+        if nameless is not None:
+            os.link(str(nameless), path, src_dir_fd=names)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with atomic_file(path) as file:
+        file.write(data)
 
 
 def cache_folder() -> Path:

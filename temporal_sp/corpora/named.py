@@ -47,7 +47,7 @@ class NamedCorpus:
             for path in paths:
                 wanted = split is None or self.split_of(PurePath(folder).name, path.stem) == split
                 if wanted and (pairs is None or pairs.rows_for(path.stem)):
-                    yield Source(str(path), PurePath(path.stem), partial(_load, path, pairs), path)
+                    yield Source(str(path), PurePath(path.stem), partial(_load, path, pairs), path, annotated=True)
 
     def _pairs(self) -> PairList | None:
         paths = (data_folder(PurePath(file).parts[0]) / PurePath(file).name for file in self.pair_lists)

@@ -31,12 +31,16 @@ class Reading:
 
 @dataclass(frozen=True)
 class Source:
-    """One document, not yet read. `name` is for messages; `stem` is where its output goes in an output folder."""
+    """One document, not yet read. `name` is for messages; `stem` is where its output goes in an output folder.
+
+    A document of a named corpus is `annotated`: if it has no times, that is because there are none.
+    """
 
     name: str
     stem: PurePath
     load: Callable[[], Document]
     path: Path | None = None
+    annotated: bool = False
 
     def then(self, change: Callable[[Document], Document]) -> "Source":
         return replace(self, load=lambda: change(self.load()))

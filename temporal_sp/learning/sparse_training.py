@@ -14,7 +14,7 @@ from temporal_sp.features.templates import GROUPS
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Problem
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.learning.examples import Gold, TrainingSet, gold_pairs
+from temporal_sp.learning.examples import Gold, gold_pairs
 from temporal_sp.learning.perceptron import Example, Perceptron, Recipe, weight_columns
 from temporal_sp.learning.scorer import NEVER_VAGUE
 from temporal_sp.learning.sparse import Head, SparseScorer, rounded
@@ -52,16 +52,6 @@ def extractor_for(recipe: Recipe) -> Extractor:
 def labelled(parsed: Parsed, head: str, scheme: Scheme, recipe: Recipe, extractor: Extractor) -> Labelled:
     gold = gold_pairs(parsed, scheme, far=recipe.far, close=recipe.close)
     return Labelled(head, scheme, gold, extractor.extract(parsed, gold.pairs))
-
-
-def prepare(sets: Sequence[TrainingSet], recipe: Recipe) -> list[Labelled]:
-    extractor = extractor_for(recipe)
-    return [
-        labelled(parsed, part.head, part.scheme, recipe, extractor)
-        for part in sets
-        for parsed in part.train
-        if recipe.max_events is None or len(parsed.document.events) <= recipe.max_events
-    ]
 
 
 def train_sparse(

@@ -1,0 +1,36 @@
+"""`tsp data`."""
+
+from collections import Counter
+
+import click
+
+from temporal_sp.cli.options import usage
+
+
+@click.command()
+@click.argument("name", metavar="[CORPUS]", required=False)
+def data(name: str | None) -> None:
+    """List the named corpora, or describe one, downloading it if need be."""
+    from temporal_sp.corpora.corpus import corpus_sources, family_of
+    from temporal_sp.corpora.named import NAMED
+    from temporal_sp.corpora.storage import data_root, is_present
+
+    if name is None:
+        for family, known in NAMED.items():
+            state = "here" if all(map(is_present, known.data_folders)) else "to download"
+            click.echo(f"{family:<11} {state:<12} {' '.join(known.splits):<15} {known.description}")
+        click.echo(f"\nCorpora are looked for in {data_root()}. `tsp data NAME` fetches one.")
+        return
+    named = family_of(name)
+    parts = [f"{name}:{split}" for split in NAMED[named].splits] if named and ":" not in name else [name]
+    for part in parts:
+        with usage():
+            sources = corpus_sources(part)
+        totals: Counter[str] = Counter(documents=0)
+        labels: Counter[str] = Counter()
+        for document in (source.load() for source in sources):
+            totals.update(documents=1, events=len(document.events), times=len(document.timexes))
+            totals.update(links=len(document.links))
+            labels.update(link.relation for link in document.links)
+        click.echo(f"{part}: " + ", ".join(f"{count:,} {what}" for what, count in totals.items()))
+        click.echo("  " + ", ".join(f"{label} {count:,}" for label, count in labels.most_common()))

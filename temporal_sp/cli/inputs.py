@@ -1,0 +1,86 @@
+"""The documents that a command line names."""
+
+import logging
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+
+from temporal_sp.corpora.corpus import Corpus, corpus_sources, family_of, with_pairs
+from temporal_sp.document import Document
+from temporal_sp.errors import InputError
+from temporal_sp.failures import Failure, attempt
+from temporal_sp.files import MAX_FILE_BYTES
+from temporal_sp.formats.dating import Dating
+from temporal_sp.formats.pair_list import read_pair_list
+from temporal_sp.formats.sources import Reading, Source, data_sources, document_files
+
+log = logging.getLogger(__name__)
+
+
+class Inputs:
+    """Paths, corpus names and `-`, read the way that the options say."""
+
+    def __init__(
+        self,
+        dct: str | None = None,
+        dct_from: str | None = None,
+        date_order: str | None = None,
+        encoding: str | None = None,
+        pairs: Path | None = None,
+    ) -> None:
+        self.reading = Reading(encoding, date_order)
+        self.dating = Dating.of(dct, dct_from, self.reading)
+        self.pairs = read_pair_list(pairs, encoding) if pairs else None
+        self._tables = [Path(table) for table in (pairs, dct_from) if table]
+        self.failed = 0
+
+    def sources(self, names: Sequence[str]) -> Iterator[Source]:
+        """A name that stands for nothing is an error at once, before any document is read."""
+        found = [self._standard_input() if name == "-" else corpus_sources(name, self.reading) for name in names]
+        return (self._prepared(source) for part in found for source in part)
+
+    def files(self, names: Sequence[str], but: Path | None = None) -> Iterator[Path]:
+        """Every file that will be read, leaving out those under the folder `but`."""
+        yield from self._tables
+        for name in names:
+            if family_of(name):
+                yield from (source.path for source in corpus_sources(name) if source.path)
+            elif Path(name).is_dir():
+                yield from (file for file in document_files(Path(name)) if not is_under(file, but))
+            else:
+                yield Path(name)
+
+    def documents(self, name: str) -> Iterator[Document]:
+        """The documents that can be read. The others are named with their cause, and counted in `failed`."""
+        for source in self.sources([name]):
+            document = attempt(source.load)
+            if isinstance(document, Failure):
+                log.warning("%s; the file is skipped", document.message(source.name))
+                self.failed += 1
+            else:
+                yield document
+
+    def corpus(self, name: str, split: str) -> Corpus:
+        """A bare name means that split. A pair list applies to the user's own files, never to a named corpus."""
+        family = family_of(name)
+        name = f"{name}:{split}" if family and ":" not in name else name
+        documents = tuple(Inputs().documents(name) if family else self.documents(name))
+        if self.pairs and not family:
+            documents = tuple(document for document in documents if document.pairs)
+            if not documents:
+                raise InputError(f"{self.pairs.name}: names no pair of any document in {name}")
+        return Corpus(name if family else Path(name).name, family or "custom", documents)
+
+    def _prepared(self, source: Source) -> Source:
+        source = self.dating.apply(source) if self.dating else source
+        return with_pairs(source, self.pairs) if self.pairs else source
+
+    def _standard_input(self) -> Iterator[Source]:
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"standard input is past the limit of {MAX_FILE_BYTES // 2**20} MB; give a .jsonl file")
+        yield from data_sources(data, "stdin", PurePath("stdin"), self.reading)
+
+
+def is_under(path: Path | None, folder: Path | None) -> bool:
+    return bool(path and folder and path.resolve().is_relative_to(folder.resolve()))

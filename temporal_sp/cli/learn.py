@@ -1,0 +1,69 @@
+"""`tsp learn`."""
+
+import logging
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from temporal_sp.cli.options import (
+    FILE,
+    model_output_options,
+    reading_options,
+    require_writable,
+    seed_option,
+    spacy_option,
+    usage,
+    worker_options,
+)
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.option("--method", type=click.Choice(["ap", "ibt"]), default="ibt", show_default=True)
+@click.option("--train", metavar="CORPUS", multiple=True, help="A path or a name; repeat for more.  [default: sample]")
+@click.option("--dev", metavar="CORPUS", multiple=True, help="For tuning the filter.  [default: held out from --train]")
+@click.option("--pairs", type=FILE, help="A pair list that replaces the links of your own files.")
+@model_output_options("model.tsp")
+@seed_option
+@click.option("--folds", type=click.IntRange(min=2), help="Tune the filter by cross-validation with this many folds.")
+@click.option("--events", is_flag=True, help="Also train an event tagger on these documents, for use on raw text.")
+@click.option("--epochs", type=click.IntRange(min=1))
+@click.option("--rate", type=click.FloatRange(min=0, min_open=True), help="Learning rate.")
+@click.option("--recipe", type=click.Choice(["tuned", "paper"]), help="ap, ibt: our settings or the paper's.")
+@click.option("--margin", type=click.FloatRange(min=0), help="ap, ibt: by how much the gold label must win.")
+@click.option("--without", metavar="GROUP", multiple=True, help="ap, ibt: switch off a group of features.")
+@click.option("--solver", metavar="highs|pulp|pulp:NAME", help="ibt: the solver inside training.")
+@reading_options
+@spacy_option
+@worker_options
+def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: bool, **given: Any) -> None:
+    """Train a model: the averaged perceptron (ap), or the structured one with the ILP in each update (ibt)."""
+    require_writable(output, force)
+    from temporal_sp import training
+    from temporal_sp.cli.inputs import Inputs
+    from temporal_sp.overwriting import Guard
+
+    if not train:
+        log.info("No --train given, so this trains on the bundled sample: a demonstration, too small for real use")
+    with usage():
+        inputs = Inputs(*(given.pop(key) for key in ("dct", "dct_from", "date_order", "encoding", "pairs")))
+        inputs.sources([*train, *dev])
+        Guard(inputs.files([*train, *dev]) if output.exists() else ()).require_free(output)
+    model = training.learn(
+        [inputs.corpus(name, "train") for name in train or ["sample"]],
+        dev=[inputs.corpus(name, "dev") for name in dev],
+        **{key: value for key, value in given.items() if value not in (None, ())},
+    )
+    model.save(output)
+    finish(output, inputs.failed)
+
+
+def finish(output: Path, failed: int) -> None:
+    click.echo(f"Wrote {output}. Use it with:\n  tsp predict DOC --model {shlex.quote(str(output))}")
+    if failed:
+        log.warning("%d files could not be used; they are named above", failed)
+        sys.exit(1)

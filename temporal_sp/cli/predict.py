@@ -1,0 +1,133 @@
+"""`tsp predict`."""
+
+import logging
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from temporal_sp.cli.options import FILE, model_options, reading_options, usage, worker_options
+
+if TYPE_CHECKING:
+    from temporal_sp.formats.sources import Source
+
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+
+
+@click.command()
+@click.argument("names", metavar="PATH|CORPUS...", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="FILE|DIR", help="Where to write.  [default: standard output]")
+@click.option(
+    "-f",
+    "--format",
+    "format_name",
+    type=click.Choice(["tml", "json", "table", "csv", "pairs", "dot", "html"], case_sensitive=False),
+    help="[default: that of the output's suffix, else tml; json for several documents in one stream]",
+)
+@model_options
+@click.option(
+    "--links",
+    type=click.Choice(["replace", "relabel", "keep"]),
+    default="replace",
+    show_default=True,
+    help="Ignore the input's links, give exactly those pairs new labels, or hold them as constraints.",
+)
+@click.option("--pairs", type=FILE, help="Label the pairs of this list, in TimeBank-Dense or MATRES style.")
+@click.option("--vague-threshold", type=click.FloatRange(min=0), help="Higher gives fewer, surer links; 0 keeps all.")
+@click.option("--no-ilp", is_flag=True, help="Label each pair alone. The graph may then contradict itself.")
+@click.option("--no-annotate", is_flag=True, help="Never add events or times, even to a document that has none.")
+@reading_options
+@click.option("--solver", default="highs", metavar="highs|pulp|pulp:NAME", show_default=True)
+@click.option("--work-limit", type=click.IntRange(min=0), help="Simplex iterations for each thousand pairs.")
+@click.option("--time-limit", type=click.FloatRange(min=0), help="Seconds a document. Results may then vary.")
+@worker_options
+@click.option("--resume", is_flag=True, help="With -o DIR, skip the documents whose output is already there.")
+def predict(names: tuple[str, ...], output: str | None, format_name: str | None, resume: bool, **given: Any) -> None:
+    """Order the events of documents: plain text, TimeML, JSON or JSON Lines, in files, in folders or as `-`."""
+    from temporal_sp.batch import Job, outputs
+    from temporal_sp.cli.destination import Destination
+    from temporal_sp.cli.inputs import Inputs, is_under
+    from temporal_sp.errors import InputError
+    from temporal_sp.failures import Failure, attempt
+    from temporal_sp.model import load
+    from temporal_sp.model_file import model_path
+    from temporal_sp.overwriting import Guard
+    from temporal_sp.workers import Workers
+
+    # An output folder inside an input folder holds the outputs of an earlier run, not inputs.
+    folder = Path(output) if output and not any(is_under(Path(name), Path(output)) for name in names) else None
+    folder = folder if folder and not folder.is_file() else None
+    with usage():
+        inputs = Inputs(*(given[key] for key in ("dct", "dct_from", "date_order", "encoding", "pairs")))
+        sources: Iterator[Source] = (s for s in inputs.sources(names) if not is_under(s.path, folder))
+        model_file = model_path(given["model_name"] or "default")
+    model = load(given["model_name"] or "default", spacy_model=given["spacy_model"])
+    first = list(islice(sources, 2))
+    sources = chain(first, sources)
+    with usage():
+        profile_name, profile = model.profile_named(given["profile"])
+        destination = Destination.of(output, format_name, len(first) > 1, profile.scheme == "interval")
+        job = Job(model, destination.format, _predict_options(given), not given["no_annotate"])
+        guard = Guard(chain([model_file], inputs.files(names, folder)) if destination.path else ())
+        if destination.path and not destination.is_folder:
+            guard.require_free(destination.path)
+        if resume and not destination.is_folder:
+            raise InputError("--resume needs an output folder: give -o DIR")
+    if not first:
+        raise InputError(f"{', '.join(names)}: holds no documents")
+    log.info("Model %s, profile %s", model.name, profile_name)
+
+    tally: Counter[str] = Counter()
+
+    def unfinished(source: "Source") -> bool:
+        finished = resume and guard.adopt(destination.target(source))
+        tally["already done"] += finished
+        return not finished
+
+    with destination.writer(guard) as write:
+        results = outputs(job, filter(unfinished, sources), Workers(given["jobs"], given["scheduler"]))
+        for source, result in _with_progress(results) if len(first) > 1 and destination.path else results:
+            if isinstance(result, Failure):
+                failure: Failure | None = result
+            else:
+                failure = attempt(write, source, result) if destination.is_folder else write(source, result)
+            if failure:
+                log.error("%s", failure.message(source.name))
+            tally["failed" if failure else "written"] += 1
+    if len(first) > 1 or resume:
+        counts = ", ".join(f"{tally[key]} {key}" for key in ("written", "already done", "failed") if tally[key])
+        log.log(logging.WARNING if tally["failed"] else logging.INFO, "%d documents: %s", tally.total(), counts)
+    sys.exit(1 if tally["failed"] else 0)
+
+
+def _predict_options(given: dict[str, Any]) -> dict[str, Any]:
+    from temporal_sp.errors import InputError
+    from temporal_sp.inference.problem import Solver
+
+    Solver(given["solver"])
+    if given["pairs"] and given["links"] != "replace":
+        raise InputError(f"--pairs replaces the input's links, so it cannot go with --links {given['links']}")
+    keys = ("profile", "links", "vague_threshold", "date_order", "solver", "work_limit", "time_limit")
+    return {key: given[key] for key in keys if given[key] is not None} | {"ilp": not given["no_ilp"]}
+
+
+def _with_progress(items: Iterable[Item]) -> Iterator[Item]:
+    """A live count on a terminal; in a log, a line for each thousand documents."""
+    if not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):
+        for count, item in enumerate(items, 1):
+            yield item
+            if count % 1000 == 0:
+                log.info("%d documents so far", count)
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status("Starting") as status:
+        for count, item in enumerate(items, 1):
+            yield item
+            status.update(f"{count:,} documents")

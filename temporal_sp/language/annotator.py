@@ -1,0 +1,51 @@
+"""Parsing a document and adding the events, times and attributes that it lacks."""
+
+import logging
+from dataclasses import dataclass, replace
+
+from temporal_sp.document import Document
+from temporal_sp.language.events import EventTagger, shipped_tagger
+from temporal_sp.language.parsing import Parsed, Words, parse
+from temporal_sp.language.pipeline import DEFAULT_PIPELINE, load_pipeline
+from temporal_sp.language.times.finder import fill_values, find_timexes
+
+log = logging.getLogger(__name__)
+
+# About a third of English prose is these words, and a tenth of even a terse note.
+_ENGLISH = frozenset(
+    """the of and to was were is are be been has have had that this with for from by at on it he she they we you his
+    her their not but after before then will would which who""".split()
+)
+_FEW_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Annotator:
+    """`tagger` None stands for the shipped one. Without `find`, only attributes are filled in."""
+
+    spacy_model: str = DEFAULT_PIPELINE
+    tagger: EventTagger | None = None
+    date_order: str | None = None
+    find: bool = True
+
+    def __call__(self, document: Document, words: Words | None = None) -> Parsed:
+        """Times are sought only if the text has none tagged, and events likewise: what is there is kept."""
+        words = parse(document.text, load_pipeline(self.spacy_model)) if words is None else words
+        tagger = self.tagger or shipped_tagger()
+        if not len(words):
+            return Parsed(document, words)
+        if self.find and not document.timexes:
+            document = replace(document, timexes=find_timexes(document, words, self.date_order))
+        elif self.find and not any(timex.value for timex in document.timexes):
+            document = replace(document, timexes=fill_values(document, words, self.date_order))
+        if self.find and not document.events:
+            _warn_unless_english(document, words)
+            return Parsed(replace(document, events=tagger.find(document, words)), words)
+        return Parsed(replace(document, events=tagger.describe(document, words)), words)
+
+
+def _warn_unless_english(document: Document, words: Words) -> None:
+    spelt = [word for word in words.lowers[:2000] if word.isalpha()]
+    foreign_script = sum(min(word) > "\u024f" for word in spelt) > len(spelt) / 2
+    if foreign_script or (len(spelt) >= _FEW_WORDS and sum(word in _ENGLISH for word in spelt) < len(spelt) / 25):
+        log.warning("%s: the text does not look like English prose, so what is found may mean little", document.id)

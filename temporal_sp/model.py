@@ -1,0 +1,172 @@
+"""The whole path as one object: annotate, pick candidate pairs, score, decode, filter."""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from temporal_sp.arrays import Ints
+from temporal_sp.document import Document, Prediction, pair_array
+from temporal_sp.errors import InputError
+from temporal_sp.features.candidates import candidate_pairs
+from temporal_sp.graph.points import satisfiable
+from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.inference.linking import Task
+from temporal_sp.inference.problem import DEFAULT_WORK_LIMIT, Solver
+from temporal_sp.inference.profile import Profile
+from temporal_sp.inference.vague import softmax
+from temporal_sp.language.annotator import Annotator
+from temporal_sp.language.events import EventTagger
+from temporal_sp.language.parsing import Parsed, Words
+from temporal_sp.language.pipeline import DEFAULT_PIPELINE
+from temporal_sp.learning.scorer import Scorer
+from temporal_sp.model_file import Contents, read_model, write_model
+from temporal_sp.reasoning.checking import require_consistent
+
+log = logging.getLogger(__name__)
+
+LINK_MODES = ("replace", "relabel", "keep")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What the scorer made of one pair, before the constraints.
+
+    `local` is its likeliest label. `features` has the features that weighed most for `relation` against the best of
+    the other labels, each with that weight; it is empty for a scorer without sparse features.
+    """
+
+    local: Relation
+    probabilities: Mapping[Relation, float]
+    relation: Relation
+    features: tuple[tuple[str, float], ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """A scorer with its profiles, of which the first is the default. Get one from `load`, `learn` or `codl`."""
+
+    scorer: Scorer
+    profiles: Mapping[str, Profile]
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    training_documents: frozenset[str] = frozenset()
+    spacy_model: str = DEFAULT_PIPELINE
+    tagger: EventTagger | None = None
+    name: str = "unsaved"
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}: {self.scorer.kind}, profiles {', '.join(self.profiles)}>"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_model(Contents(*(getattr(self, name) for name in Contents._fields)), path)
+
+    def profile_named(self, name: str | None) -> tuple[str, Profile]:
+        name = name or next(iter(self.profiles))
+        if name not in self.profiles:
+            raise InputError(f"the model {self.name} has no profile {name!r}; it has {', '.join(self.profiles)}")
+        return name, self.profiles[name]
+
+    def predict(
+        self,
+        document: Document,
+        *,
+        profile: str | None = None,
+        links: str = "replace",
+        pairs: Iterable[tuple[str, str]] | None = None,
+        vague_threshold: float | None = None,
+        ilp: bool = True,
+        annotate: bool = True,
+        date_order: str | None = None,
+        solver: str = "highs",
+        work_limit: int = DEFAULT_WORK_LIMIT,
+        time_limit: float | None = None,
+        words: Words | None = None,
+    ) -> Document:
+        """The document with its links, and with events or times if it had none (unless `annotate` is False).
+
+        `links` says what becomes of the links it has: `replace` ignores them, `relabel` gives exactly those pairs a
+        definite label, and `keep` holds them as hard constraints. `pairs`, or the document's own list, names the
+        pairs to label; they may come out vague. `words` is for callers inside this package that have a parse.
+        """
+        if not isinstance(document, Document):
+            raise InputError(f"predict takes a Document, from read() or from_text(), not {type(document).__name__}")
+        if links not in LINK_MODES:
+            raise InputError(f"links must be one of {', '.join(LINK_MODES)}, not {links!r}")
+        name, chosen = self.profile_named(profile)
+        method = Solver(solver, work_limit, time_limit)
+        if links == "keep":
+            require_consistent(document)
+        document = _with_pairs(document, pairs)
+        listed = links == "relabel" or document.pairs is not None
+        parsed = Annotator(self.spacy_model, self.tagger, date_order, annotate and not listed)(document, words)
+        task = _task(parsed, chosen, links)
+        scores = self._scores(parsed, task.pairs, chosen)
+        decision = task.decide(scores, chosen, method if ilp else None)
+        found = decision.links(chosen.vague_threshold if vague_threshold is None else vague_threshold, listed)
+        consistent = ilp or satisfiable(link.edge for link in found)
+        if decision.optimal is False:
+            log.warning(
+                "%s: the solver reached its limit; the links are consistent but not proven optimal", document.id
+            )
+        if not consistent:
+            log.warning("%s: without the ILP, the links contradict each other", document.id)
+        note = Prediction(self.name, name, decision.optimal, consistent, document.id in self.training_documents)
+        return replace(parsed.document, links=found, scheme=chosen.scheme, prediction=note, dangling=())
+
+    def _scores(self, parsed: Parsed, pairs: Ints, profile: Profile) -> np.ndarray:
+        if not len(pairs) or not len(parsed.words):
+            return np.zeros((len(pairs), len(scheme_named(profile.scheme).labels)))
+        return self.scorer.scores(parsed, pairs, profile.head)
+
+    def explain(self, document: Document, source: str, target: str, *, profile: str | None = None) -> Explanation:
+        """Why `source` stands to `target` as the document's link says or, if it has none, as the scorer would."""
+        chosen = self.profile_named(profile)[1]
+        scheme = scheme_named(chosen.scheme)
+        pair = pair_array(_with_pairs(document, [(source, target)]), [(source, target)])
+        if not len(pair):
+            raise InputError(f"{document.id}: {source} is paired with itself")
+        parsed = Annotator(self.spacy_model, self.tagger, find=False)(document)
+        in_text_order = document.numbers[source] < document.numbers[target]
+        columns = np.arange(scheme.vague) if in_text_order else scheme.converse[:-1]
+        scores = self._scores(parsed, pair, chosen)[:, columns]
+        stated = [link.relation for link in document.links if (link.source, link.target) == (source, target)]
+        stated += [link.relation.converse for link in document.links if (link.target, link.source) == (source, target)]
+        ranked = np.argsort(-scores[0], kind="stable").tolist()
+        label = next((scheme.number[r] for r in stated if scheme.number[r] != scheme.vague), ranked[0])
+        rival = next(other for other in ranked if other != label)
+        contributions = getattr(self.scorer, "contributions", lambda *_: {})(parsed, pair[0], chosen.head)
+        weights = [(name, float(row[columns[label]] - row[columns[rival]])) for name, row in contributions.items()]
+        return Explanation(
+            scheme.labels[ranked[0]],
+            dict(zip(scheme.definite, softmax(scores / chosen.temperature)[0].tolist(), strict=True)),
+            scheme.labels[label],
+            tuple(sorted(weights, key=lambda item: -abs(item[1]))[:10]),
+        )
+
+
+def _with_pairs(document: Document, pairs: Iterable[tuple[str, str]] | None) -> Document:
+    listed = document.pairs if pairs is None else tuple((source, target) for source, target in pairs)
+    if unknown := [end for pair in listed or () for end in pair if end not in document.numbers]:
+        raise InputError(
+            f"{document.id}: a pair names {unknown[0]}, which is no event instance or time of the document"
+        )
+    return document if pairs is None else replace(document, pairs=listed)
+
+
+def _task(parsed: Parsed, profile: Profile, links: str) -> Task:
+    document, scheme = parsed.document, scheme_named(profile.scheme)
+    if links == "relabel":
+        pairs = pair_array(document, (link.edge[:2] for link in document.links))
+        return Task.of(document, pairs, scheme, definite=True)
+    return Task.of(document, candidate_pairs(parsed, profile), scheme, kept=document.links if links == "keep" else ())
+
+
+def load(name: str | os.PathLike[str] = "default", *, spacy_model: str | None = None) -> Model:
+    """A shipped model by its name, or a model file. `spacy_model` replaces the pipeline that it was trained with."""
+    model = Model(*read_model(name), name=Path(name).name)
+    return replace(model, spacy_model=spacy_model) if spacy_model else model
