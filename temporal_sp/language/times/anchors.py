@@ -2,103 +2,155 @@
 
 from collections.abc import Sequence
 
-from temporal_sp.language.times.dates import Lean
-from temporal_sp.language.times.meaning import SPEECH, STORY, Meaning, Mention
+from temporal_sp.language.times.dates import Lean, locate
+from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, Meaning, Mention
 from temporal_sp.language.times.points import Point
-from temporal_sp.language.times.setting import FUTURE, PAST, PLUPERFECT, PRESENT, Site
+from temporal_sp.language.times.setting import FUTURE, PAST, PLUPERFECT, PRESENT, PROSPECT, Site
 
 BACK, FORWARD = Lean(1, 1000), Lean(1000, 1)
-_FROM_SPEECH = {PAST: Lean(1, 8), PLUPERFECT: Lean(1, 20), FUTURE: Lean(4, 1), PRESENT: Lean(1, 1), "": Lean(1, 1.5)}
-_WEEKDAY_FROM_SPEECH = {PAST: BACK, PLUPERFECT: BACK, FUTURE: FORWARD, PRESENT: Lean(1.5, 1), "": Lean(1, 3)}
+# By tense: for a month or a date, for one that modifies a noun, and for a weekday.
+_FROM_SPEECH = {
+    PLUPERFECT: (Lean(1, 30), Lean(1, 4), BACK),
+    PAST: (Lean(1, 30), Lean(1, 4), BACK),
+    PRESENT: (Lean(1, 1), Lean(1, 1), Lean(1.1, 1)),
+    PROSPECT: (Lean(3, 1), Lean(2, 1), Lean(7, 1)),
+    FUTURE: (Lean(12, 1), Lean(3, 1), FORWARD),
+    "": (Lean(1, 1.5), Lean(1, 1.5), Lean(1, 3)),
+}
 # A story moves on, but often steps back a little.
 _FROM_STORY = {PLUPERFECT: BACK, FUTURE: FORWARD}
 _ONWARD = Lean(2, 1)
 _BIRTH = frozenset(("dob", "d.o.b.", "birth", "birthdate"))
 _REPORTING = frozenset(("say", "tell", "report", "announce"))
+_FIGURES = frozenset(("$", "£", "€", "%", "percent", "cents", "million", "billion", "compared", "results"))
+# In days: how near the time of speech is still "the present", and how near the scene a date returns to it.
+_PRESENT, _SCENE = 7, 45
+# In sentences: how long a day stays in mind for a clock time, in a text that is no log of times.
+_MEMORY = 3
 
 
-def is_narrative(mentions: Sequence[Mention]) -> bool:
+def is_narrative(mentions: Sequence[Mention], created: Point | None) -> bool:
     """Whether a text keeps its own calendar, as histories and reports do, or leans on the day it was written.
 
-    The signs of the second kind are words such as "yesterday", and days or months named before any year is.
+    The signs of the second kind are words such as "yesterday", weekdays named before any full date, and months
+    named before any year. They count for more if the text opens with one.
     """
-    with_year = leaning = 0
-    opens_leaning = False
+    years = full_dates = leaning = 0
+    weight = 1
     for _, _, meaning, _ in mentions:
         if meaning.type != "DATE" or not meaning.names_date:
             continue
         if meaning.year is not None:
-            with_year += 1
-        elif meaning.anchor == SPEECH or (not with_year and meaning.anchor != STORY):
+            years += 1
+            full_dates += bool(meaning.day or meaning.holiday)
+        elif meaning.anchor in (SPEECH, QUARTER) or (
+            not meaning.anchor and not (full_dates if meaning.weekday else years)
+        ):
             leaning += 1
-            opens_leaning |= not with_year
-    return with_year > 3 * leaning if opens_leaning else with_year >= max(leaning, 1)
+            weight = 3 if not years or (meaning.weekday and created) else weight
+    return years > weight * leaning or (years >= leaning > 0 and weight == 1)
 
 
 class Anchors:
     """The dates that a reader keeps in mind, going through a text.
 
     `story` is the last date of the main line of events, and `scene` the last day or clock time, to which a bare
-    clock time belongs. A date in an aside (brackets, a pluperfect, "since", a plan) holds for its sentence only.
+    clock time belongs. A date in an aside (a pluperfect, "since", a plan) holds for its own sentence only.
     """
 
-    def __init__(self, created: Point | None, narrative: bool) -> None:
-        self.speech, self.narrative = created, narrative
+    def __init__(self, created: Point | None, mentions: Sequence[Mention]) -> None:
+        self.speech = created
+        self.narrative = is_narrative(mentions, created)
         self.story: Point | None = None
         self.scene: Point | None = None
-        self._told = False
-        self._story_is_heading = False
+        # What is known of the scene when it is not on the calendar, such as XXXX-03-05.
+        self.open_scene = ""
+        self._log = sum(mention.meaning.hour is not None for mention in mentions) >= 2
+        self._begun = self._story_is_heading = False
+        self._scene_sentence = 0
+        self._quarter: Point | None = None
         self._last: tuple[int, Point | None] = (-1, None)
 
     def for_date(self, meaning: Meaning, site: Site, tense: str) -> tuple[Point | None, Lean]:
-        weekday = meaning.weekday and not meaning.month and not meaning.day
-        by_tense = (_WEEKDAY_FROM_SPEECH if weekday else _FROM_SPEECH)[tense]
         story = self._last[1] if self._last[0] == site.sentence else self.story
         if meaning.year is not None:
-            return (story if self.narrative and meaning.grain == "decade" and story else self.speech), by_tense
-        if meaning.anchor == SPEECH:
-            return self.speech, by_tense
+            return (story if self.narrative and story and meaning.grain == "decade" else self.speech), _ONWARD
+        weekday = meaning.weekday and not meaning.month and not meaning.day
+        lean = _FROM_SPEECH[tense][2 if weekday else site.modifies_noun]
+        if weekday and tense in (PRESENT, PROSPECT) and site.next_tag == "POS":
+            lean = _FROM_SPEECH[""][2]
         if meaning.anchor == STORY:
-            compares = meaning.unit == "year" and meaning.sign == -1 and not self._told and not self.narrative
-            return story or (self.speech if compares else None), Lean(1, 1)
-        if not self.narrative:
-            return self.speech, by_tense
-        if not self._told and story is None:
-            return self.speech, by_tense
-        at_present = story and self.speech and story.day <= self.speech.day < story.day + story.days
-        if at_present or (self.speech and tense == FUTURE and "will" in site.nearby(12)):
-            return self.speech, by_tense
-        return story, by_tense if self._story_is_heading else _FROM_STORY.get(tense, _ONWARD)
+            compares = meaning.unit == "year" and meaning.sign == -1 and not self.narrative
+            return (self.speech if compares and not self._begun else story), Lean(1, 1)
+        if meaning.anchor == SPEECH or not self.narrative or (story is None and not self._begun):
+            return self.speech, lean
+        if self.speech and (self._holds_speech(story) or (tense == FUTURE and "will" in site.nearby(12))):
+            return self.speech, lean
+        lean = lean if self._story_is_heading else _FROM_STORY.get(tense, _ONWARD)
+        return (self.scene if self._returns_to_scene(meaning, story, site) else story), lean
+
+    def quarter(self, meaning: Meaning, site: Site) -> Point | None:
+        """The quarter under discussion, for "the quarter" and for the "a year ago" beside its figures."""
+        if meaning.anchor == QUARTER:
+            if self._quarter or self.narrative or not self.speech or not self.speech.within("quarter"):
+                return self._quarter
+            self._quarter = self.speech.moved(-1, "quarter")
+            return self._quarter
+        year_back = (meaning.sign, meaning.count, meaning.unit) == (-1, 1, "year") and not meaning.month
+        return self._quarter if year_back and not _FIGURES.isdisjoint(site.nearby(12)) else None
 
     def for_clock(self, site: Site) -> Point | None:
         """The day, or the last clock time, that a time with no date belongs to."""
         sentence, last = self._last
-        if sentence == site.sentence and last and last.within("day"):
-            return last
-        if self.scene or (self.narrative and self._told and not self._near_speech(self.story)):
-            return self.scene
-        return self.speech.widened("day") if self.speech and self.speech.within("day") else None
+        if sentence == site.sentence and last:
+            return last if last.within("day") else None
+        if self.scene or self.open_scene:
+            return self.scene if self._log or site.sentence - self._scene_sentence <= _MEMORY else None
+        elsewhere = self._begun and self.narrative and not self._holds_speech(self.story)
+        return self.speech.widened("day") if self.speech and self.speech.within("day") and not elsewhere else None
 
     def note(self, point: Point | None, meaning: Meaning, site: Site, tense: str) -> None:
         """Take in a date. None is one that could not be placed, after which the story's date is unknown."""
-        bracketed = site.before() == "(" or site.after() == ")"
-        if not _BIRTH.isdisjoint(site.nearby(2)[:2]) or (bracketed and self._told):
+        if site.before() in _BIRTH or site.before(2) in _BIRTH:
+            return
+        if point and point.grain == "quarter" and meaning.sign != -1:
+            self._quarter = point
+        if self._begun and (site.before() == "(" or site.after() == ")"):
+            return
+        looks_back = meaning.anchor in (STORY, QUARTER) and meaning.sign == -1
+        if looks_back and meaning.unit == "year" and not self.narrative:
             return
         self._last = site.sentence, point
-        looks_back = meaning.anchor == STORY and meaning.sign == -1
-        if self._told and (looks_back or tense in (PLUPERFECT, FUTURE) or site.before() == "last"):
+        if self._begun and (looks_back or self._is_aside(point, site, tense)):
             return
         if point and point.within("day"):
-            self.scene = point
+            self.scene, self.open_scene, self._scene_sentence = point, "", site.sentence
         elif not point or (self.scene and point.day > self.scene.day):
             self.scene = None
-        if not self.narrative and point and self._near_speech(point) and self._is_reported(site):
-            return
-        self.story, self._told, self._story_is_heading = point, True, not tense
+        if self.narrative or not self._is_dateline(point, site):
+            self.story, self._begun, self._story_is_heading = point, True, not tense
 
-    def _near_speech(self, point: Point | None) -> bool:
-        return bool(point and self.speech and abs(point.day - self.speech.day) <= 7)
+    def _is_aside(self, point: Point | None, site: Site, tense: str) -> bool:
+        if point and point.within("minute") and tense != FUTURE:
+            return False
+        if tense in (PLUPERFECT, PROSPECT, FUTURE) or "last" in (site.before(2), site.before(3)):
+            return True
+        # A patient's history, or the year that a failed pump was built.
+        background = point and self.scene and not point.within("day") and point.day < self.scene.day
+        return bool(background) and (self._log or not tense)
 
-    @staticmethod
-    def _is_reported(site: Site) -> bool:
+    def _is_dateline(self, point: Point | None, site: Site) -> bool:
+        """As in "officials said on Tuesday", which dates the news and not its story."""
+        if not (point and self.speech and abs(point.day - self.speech.day) <= _PRESENT):
+            return False
         return any(site.words.lemmas[token] in _REPORTING for token in site.governors()[:2])
+
+    def _holds_speech(self, point: Point | None) -> bool:
+        return bool(point and self.speech and point.day <= self.speech.day < point.day + point.days)
+
+    def _returns_to_scene(self, meaning: Meaning, story: Point | None, site: Site) -> bool:
+        """As "14 March" does after "On 12 March 2024 the pump failed. It was built in 2019."."""
+        if not (self.scene and story and meaning.day and meaning.month) or self._last[0] == site.sentence:
+            return False
+        near = locate(meaning, self.scene, _ONWARD) if story.day < self.scene.day - _SCENE else None
+        return near is not None and 0 <= near.day - self.scene.day <= _SCENE

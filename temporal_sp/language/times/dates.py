@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 from typing import NamedTuple
 
 from dateutil.easter import easter
 
-from temporal_sp.language.times.lengths import MULTIPLES, SMALLER
 from temporal_sp.language.times.meaning import UNKNOWN, Meaning
 from temporal_sp.language.times.points import SECONDS, SECTIONS, Point
+from temporal_sp.language.times.spelling import MULTIPLES, SMALLER
 
-FIXED_HOLIDAYS = {
+_FIXED_HOLIDAYS = {
     "new year's day": (1, 1),
     "valentine's day": (2, 14),
     "halloween": (10, 31),
@@ -28,6 +29,18 @@ class Lean(NamedTuple):
 
     back: float
     forward: float
+
+
+def spelt_out(meaning: Meaning, date_order: str | None) -> Meaning:
+    """With a month and a day in place of two numbers, or of a holiday that has a fixed date."""
+    if meaning.holiday in _FIXED_HOLIDAYS:
+        month, day = _FIXED_HOLIDAYS[meaning.holiday]
+        return meaning._replace(holiday="", month=month, day=day)
+    if not meaning.numbers:
+        return meaning
+    day_first = date_order == "day-first" if date_order else meaning.dotted
+    month, day = meaning.numbers[::-1] if day_first else meaning.numbers
+    return meaning._replace(month=month, day=day) if month <= 12 else meaning._replace(month=day, day=month)
 
 
 def locate(meaning: Meaning, anchor: Point | None, lean: Lean) -> Point | None:
@@ -66,9 +79,11 @@ def _year(meaning: Meaning, anchor: Point | None) -> int:
         return 1 - year - 99 * (meaning.grain == "century")
     if not meaning.short_year:
         return year
-    latest = anchor.date[0] + (0 if meaning.grain == "decade" else 10) if anchor else 2049
-    if meaning.grain == "decade" and not anchor:
-        return 1900 + year
+    if meaning.grain == "decade":
+        # "The twenties" are not those now under way.
+        latest = anchor.date[0] + 10 if anchor and anchor.date[0] < 2000 else 1999
+    else:
+        latest = anchor.date[0] + 10 if anchor else 2049
     return latest - (latest - year) % 100
 
 
@@ -81,6 +96,9 @@ def _in_year(meaning: Meaning, year: int) -> Point | None:
         return _nth_weekday(year, 11, weekday=4, nth=4)
     if meaning.nth and meaning.month:
         return _nth_weekday(year, meaning.month, meaning.weekday, meaning.nth)
+    if meaning.week:
+        with suppress(ValueError):
+            return Point(date.fromisocalendar(year, meaning.week, 1).toordinal() - 1, "week")
     if meaning.section:
         grain, month = SECTIONS[meaning.section]
         return Point.of(year, month, grain=grain)

@@ -1,14 +1,17 @@
 """The TIMEX3 expressions of a document."""
 
+import logging
 from dataclasses import replace
 
 from temporal_sp.document import Document, Timex, fresh_ids
 from temporal_sp.errors import InputError
 from temporal_sp.language.parsing import Words
+from temporal_sp.language.times.dates import spelt_out
 from temporal_sp.language.times.meaning import Meaning, Mention
 from temporal_sp.language.times.normaliser import Normal, normalise
 from temporal_sp.language.times.phrases import find_mentions, read_phrase
-from temporal_sp.language.times.setting import Setting
+
+log = logging.getLogger(__name__)
 
 _DATE_ORDERS = ("month-first", "day-first")
 
@@ -18,10 +21,10 @@ def find_timexes(document: Document, words: Words, date_order: str | None = None
 
     A numeric date that reads both ways is month-first (day-first if dotted), unless `date_order` settles it.
     """
-    setting = Setting(document.text, words)
     entities = (*document.events, document.dct) if document.dct else document.events
-    mentions = find_mentions(setting, [*((entity.start, entity.end) for entity in entities), *document.reserved])
-    normals = _normals(document, setting, mentions, date_order)
+    taken = [*((entity.start, entity.end) for entity in entities), *document.reserved]
+    mentions = find_mentions(document.text, words, taken)
+    normals = _normals(document, words, mentions, date_order)
     ids = fresh_ids("t", document.numbers)
     return tuple(
         Timex(next(ids), start, end, document.text[start:end], normal.type, normal.value, normal.mod)
@@ -43,7 +46,7 @@ def fill_values(document: Document, words: Words, date_order: str | None = None)
         if meaning and timex.start < timex.end:
             readable.append(timex)
             mentions.append(Mention(timex.start, timex.end, meaning))
-    normals = _normals(document, Setting(document.text, words), mentions, date_order)
+    normals = _normals(document, words, mentions, date_order)
     filled = {timex.id: _filled(timex, normal) for timex, normal in zip(readable, normals, strict=True)}
     return tuple(filled.get(timex.id, timex) for timex in document.timexes)
 
@@ -55,7 +58,22 @@ def _filled(timex: Timex, normal: Normal) -> Timex:
     return replace(timex, type=kind, value=normal.value, mod=timex.mod or normal.mod)
 
 
-def _normals(document: Document, setting: Setting, mentions: list[Mention], date_order: str | None) -> list[Normal]:
+def _normals(document: Document, words: Words, mentions: list[Mention], date_order: str | None) -> list[Normal]:
     if date_order not in (None, *_DATE_ORDERS):
         raise InputError(f"the date order must be one of {', '.join(_DATE_ORDERS)}, not {date_order!r}")
-    return list(normalise(setting, mentions, document.dct.value if document.dct else "", date_order))
+    if date_order is None:
+        _warn_of_mixed_orders(document, mentions)
+    mentions = [mention._replace(meaning=spelt_out(mention.meaning, date_order)) for mention in mentions]
+    return list(normalise(document.text, words, mentions, document.dct.value if document.dct else ""))
+
+
+def _warn_of_mixed_orders(document: Document, mentions: list[Mention]) -> None:
+    slashed = {mention.meaning.numbers: mention for mention in mentions if not mention.meaning.dotted}
+    day_first = next((slashed[pair] for pair in slashed if pair and pair[0] > 12), None)
+    doubtful = next((slashed[pair] for pair in slashed if pair and min(pair) < max(pair) <= 12), None)
+    if day_first and doubtful:
+        log.warning(
+            "%s: %r is read month-first, though %r is day-first; if both are, pass --date-order day-first",
+            document.id,
+            *(document.text[mention.start : mention.end] for mention in (doubtful, day_first)),
+        )

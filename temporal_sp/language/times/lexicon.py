@@ -78,7 +78,7 @@ TIME_WORDS: dict[str, Entries] = {
 }
 # Likewise, though the rules name them one by one.
 OTHER_TRIGGERS = frozenset(
-    "tonight overnight o'clock future past annum bid eve daylong weeklong monthlong yearlong".split()
+    "tonight o'clock future past period nineteen bid daylong weeklong monthlong yearlong ' ’".split()
 )
 
 # These count only beside a time word.

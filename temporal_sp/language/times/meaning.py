@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple
 
 # Some of the fields of a `Meaning`. A phrase has the features of its words, and those that its rule adds.
+# One more, "guard", is the test that the words around the phrase must pass.
 Features = dict[str, Any]
 
-SPEECH, STORY = "speech", "story"
+SPEECH, STORY, QUARTER = "speech", "story", "quarter"
 # The `count` of "several weeks".
 UNKNOWN = -1
 
@@ -13,13 +14,11 @@ UNKNOWN = -1
 class Meaning(NamedTuple):
     """Every field is optional. "early last March" is `mod="START", sign=-1, anchor=SPEECH, month=3`."""
 
-    # DATE (which becomes TIME if it has a time of day), DURATION or SET. Empty for a phrase that only looks like one.
+    # DATE (which becomes TIME if it has a time of day), DURATION or SET.
     type: str = "DATE"
     # The value, where it needs no working out.
     value: str = ""
     mod: str = ""
-    # The test of the surrounding words that the phrase must pass: a key of `guards.GUARDS`.
-    guard: str = ""
 
     # For a decade or a century, `year` is its first and `grain` says which. If `short_year`, it has two digits.
     year: int | None = None
@@ -29,6 +28,7 @@ class Meaning(NamedTuple):
     # A season, quarter or half, as a value spells it: SU, Q3, H1.
     section: str = ""
     month: int = 0
+    week: int = 0
     day: int = 0
     # The first two numbers of 03/05/2024, in the order written.
     numbers: tuple[int, int] | None = None
@@ -52,12 +52,17 @@ class Meaning(NamedTuple):
     rest: tuple[float, str] | None = None
     # Back, here or forward from the anchor: by `count` units or, with no unit, to the month or day that is named.
     sign: int | None = None
-    # SPEECH for the creation time, STORY for the last date mentioned, empty for whichever the text follows.
+    # SPEECH for the creation time, STORY for the last date mentioned, QUARTER for the quarter under discussion;
+    # empty for whichever of the first two the text follows.
     anchor: str = ""
 
     @property
+    def names_year(self) -> bool:
+        return self.year is not None or self.unit == "year"
+
+    @property
     def names_day(self) -> bool:
-        return bool(self.day or self.weekday or self.holiday)
+        return bool(self.day or self.weekday or self.holiday or self.numbers)
 
     @property
     def names_date(self) -> bool:

@@ -1,18 +1,22 @@
 """Giving each time phrase of a text its TIMEX3 type, value and modifier, in reading order."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from temporal_sp.language.times.anchors import BACK, FORWARD, Anchors, is_narrative
-from temporal_sp.language.times.dates import FIXED_HOLIDAYS, Lean, locate, steps
-from temporal_sp.language.times.lengths import length_value, open_value, set_value
-from temporal_sp.language.times.meaning import SPEECH, STORY, UNKNOWN, Meaning, Mention
+from temporal_sp.language.parsing import Words
+from temporal_sp.language.times.anchors import BACK, FORWARD, Anchors
+from temporal_sp.language.times.clock import on_day
+from temporal_sp.language.times.dates import Lean, locate, steps
+from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, UNKNOWN, Meaning, Mention
 from temporal_sp.language.times.points import SECONDS, Point, unknown_value
-from temporal_sp.language.times.setting import PRESENT, Setting, Site
-from temporal_sp.values import DAY
+from temporal_sp.language.times.setting import PRESENT, Site
+from temporal_sp.language.times.spelling import length_value, open_value, set_value
 
-_HOUR = 3600
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_SOME_DAY = "XXXX-XX-XX"
+_WHOLE_DAY = re.compile(r"[\dX]{4}-[\dX]{2}-[\dX]{2}")
+_ENTRY = re.compile(r"[ \t]*(?:[:–—]|-+\s|\r?\n)")
 # What remains known of the story's date after "a few days later" and the like.
 _AFTER_VAGUE = {"second": "day", "minute": "day", "hour": "day", "day": "month", "week": "year"}
 
@@ -26,29 +30,31 @@ class Normal(NamedTuple):
     point: Point | None = None
 
 
-def normalise(setting: Setting, mentions: Sequence[Mention], created: str, date_order: str | None) -> Iterator[Normal]:
+def normalise(text: str, words: Words, mentions: Sequence[Mention], created: str) -> Iterator[Normal]:
     """One result for each mention. `created` is the value of the creation time, or empty."""
-    mentions = [mention._replace(meaning=_spelt_out(mention.meaning, date_order)) for mention in mentions]
-    anchors = Anchors(Point.of_value(created), is_narrative(mentions))
+    sites = [Site(text, words, mention, mention) for mention in mentions]
+    written = Point.of_value(created)
+    anchors, entries = Anchors(written, mentions), _entries(sites, written)
     for place, mention in enumerate(mentions):
-        if mention.continues:
-            continue
         if place + 1 < len(mentions) and mentions[place + 1].continues:
-            yield from _range(mention, mentions[place + 1], setting, anchors)
-        else:
-            yield _single(mention.meaning, Site(setting, mention), anchors)
+            yield from _range(Site(text, words, mention, mentions[place + 1]), anchors)
+        elif not mention.continues:
+            anchors.speech = entries.get(place, anchors.speech)
+            yield _single(mention.meaning, sites[place], anchors)
 
 
-def _spelt_out(meaning: Meaning, date_order: str | None) -> Meaning:
-    """With a month and a day in place of two numbers, or of a holiday that has a fixed date."""
-    if meaning.holiday in FIXED_HOLIDAYS:
-        month, day = FIXED_HOLIDAYS[meaning.holiday]
-        return meaning._replace(holiday="", month=month, day=day)
-    if not meaning.numbers:
-        return meaning
-    day_first = date_order == "day-first" if date_order else meaning.dotted
-    month, day = meaning.numbers[::-1] if day_first else meaning.numbers
-    return meaning._replace(month=month, day=day) if month <= 12 else meaning._replace(month=day, day=month)
+def _entries(sites: Sequence[Site], written: Point | None) -> dict[int, Point]:
+    """The headings of a diary or chart, under each of which "today" is the heading's day.
+
+    They are two or more dates that open a line, in the year up to the creation time.
+    """
+    entries = {}
+    for place, site in enumerate(sites):
+        if written and site.meaning.day and _ENTRY.match(site.text, site.end) and site.opens_line:
+            point = locate(site.meaning, written, BACK)
+            if point and point.grain == "day" and 0 <= written.day - point.day <= 365:
+                entries[place] = point
+    return entries if len(entries) > 1 else {}
 
 
 def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
@@ -60,34 +66,35 @@ def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
         return Normal(meaning.type, (set_value if meaning.type == "SET" else length_value)(meaning), meaning.mod)
     tense = site.tense()
     if not meaning.names_date:
-        normal = _timed(meaning, anchors.for_clock(site), "XXXX-XX-XX", follows=True)
+        normal = _timed(meaning, anchors.for_clock(site), anchors.open_scene, follows=True)
         if normal.point:
             anchors.note(normal.point, meaning, site, tense)
         return normal
-    if site.phrase.lower() == "today" and _means_nowadays(tense, anchors):
+    if tense == PRESENT and site.phrase.lower() == "today" and _is_history(anchors):
         return Normal("DATE", "PRESENT_REF")
+    if (quarter := anchors.quarter(meaning, site)) or meaning.anchor == QUARTER:
+        point = quarter and quarter.moved(4 * (meaning.sign or 0), "quarter")
+        return Normal("DATE", point.value if point else "XXXX-QX", meaning.mod, point)
     anchor, lean = anchors.for_date(meaning, site, tense)
     normal = _dated(meaning, anchor, lean)
-    if normal.point:
-        anchors.note(normal.point, meaning, site, tense)
-    elif meaning.anchor == STORY:
-        anchors.note(_left_of(anchor, meaning), meaning, site, tense)
-    elif meaning.names_day or meaning.unit == "day":
-        anchors.scene = None
+    if normal.point or meaning.anchor == STORY:
+        anchors.note(normal.point or _left_of(anchor, meaning), meaning, site, tense)
+    if not normal.point and (meaning.names_day or meaning.unit == "day"):
+        anchors.scene, anchors.open_scene = None, normal.value
     return normal
 
 
-def _means_nowadays(tense: str, anchors: Anchors) -> bool:
+def _is_history(anchors: Anchors) -> bool:
+    """Whether the story lies years back, so that "today" means nowadays."""
     story, speech = anchors.story, anchors.speech
-    long_ago = story is not None and (speech is None or speech.day - story.day > 2 * 365) and not story.within("day")
-    return anchors.narrative and tense == PRESENT and long_ago
+    if not (anchors.narrative and story):
+        return False
+    return speech.day - story.day > 730 if speech else not story.within("day")
 
 
 def _left_of(anchor: Point | None, meaning: Meaning) -> Point | None:
     """Roughly where the story stands after a move that could not be worked out."""
-    if not anchor:
-        return None
-    if _is_short(meaning, anchor):
+    if not anchor or _is_short(meaning, anchor):
         return anchor
     grain = _AFTER_VAGUE.get(meaning.unit) if meaning.count == UNKNOWN else None
     return (anchor.widened(grain) if anchor.within(grain) else anchor) if grain else None
@@ -102,17 +109,16 @@ def _is_short(meaning: Meaning, anchor: Point) -> bool:
 def _dated(meaning: Meaning, anchor: Point | None, lean: Lean) -> Normal:
     point = locate(meaning, anchor, lean)
     if point is None and meaning.month and meaning.day and _no_such_day(meaning):
-        month = _dated(meaning._replace(day=0, weekday=0, hour=None, part="", grain=""), anchor, lean)
-        return Normal("DATE", f"{month.value}-XX" if month.value[-1].isdigit() else month.value, meaning.mod)
+        month = _dated(meaning._replace(day=0, weekday=0, hour=None, part="", grain=""), anchor, lean).value
+        return Normal("DATE", month if month.endswith("_REF") else f"{month}-XX", meaning.mod)
     value = point.value if point else _open(meaning, anchor)
-    if meaning.names_time and not value.endswith("_REF"):
+    if meaning.names_time and _WHOLE_DAY.match(value):
         return _timed(meaning, point, value, follows=False)
-    unit = (steps(meaning) or (0, meaning.unit))[1]
-    kind = "TIME" if unit in ("hour", "minute", "second") and "T" in value[10:] else "DATE"
-    return Normal(kind, value, _mod(meaning), point)
+    return Normal("TIME" if value[10:11] == "T" else "DATE", value, _mod(meaning), point)
 
 
 def _no_such_day(meaning: Meaning) -> bool:
+    """For a day that could not be placed: with a year given, that can only be 29 February."""
     return meaning.day > _LONGEST_MONTHS[meaning.month - 1] or meaning.year is not None
 
 
@@ -128,83 +134,58 @@ def _open(meaning: Meaning, anchor: Point | None) -> str:
 
 def _mod(meaning: Meaning) -> str:
     """A bound on a distance, or a round one such as "a century ago", leaves the date itself approximate."""
-    if meaning.count is None or meaning.count == UNKNOWN or meaning.mod in ("START", "MID", "END"):
+    if meaning.count is None or meaning.mod in ("START", "MID", "END"):
         return meaning.mod
     rough = meaning.unit in ("decade", "century", "millennium") or (meaning.count >= 100 and meaning.count % 50 == 0)
-    return "APPROX" if meaning.mod or rough else ""
+    return "APPROX" if (meaning.mod or rough) and meaning.count != UNKNOWN else ""
 
 
 def _timed(meaning: Meaning, day: Point | None, unplaced: str, follows: bool) -> Normal:
-    """A time of day. If it `follows`, then `day` is the last day or clock time mentioned, and may have ended."""
-    if day and not (day.within("day") and day.value[0].isdigit()):
-        return Normal("DATE", day.value, meaning.mod, day)
-    previous = day.clock if day and day.grain != "day" else None
-    hour = _hour(meaning, previous)
-    if day and follows and previous is not None and previous >= 18 * _HOUR:
-        past_midnight = meaning.part == "MO" if hour is None else hour * _HOUR + 12 * _HOUR <= previous
-        day = day.moved(1, "day") if past_midnight else day
-    elif day and meaning.part == "NI" and hour is not None and hour < 6:
-        day = day.moved(1, "day")
-    date = day.widened("day").value if day else unplaced if unplaced.count("-") == 2 and "W" not in unplaced else ""
-    date = date.partition("T")[0] if date[:1].isdigit() or date.startswith("X") else "XXXX-XX-XX"
-    if hour is None:
-        time = meaning.part if meaning.hour is None else f"XX:{meaning.minute:02}"
-        return Normal("TIME", f"{date}T{time}", meaning.mod, day and day.widened("day"))
-    clock = hour * _HOUR + 60 * meaning.minute + (meaning.second or 0)
-    point = Point(day.day if day else 0, "minute" if meaning.second is None else "second", clock)
-    return Normal("TIME", f"{date}T{point.time}", meaning.mod, point if day else None)
+    """`unplaced` is what is known of the day if it is not on the calendar."""
+    time, point = on_day(meaning, day if day and day.within("day") else None, follows)
+    date = _WHOLE_DAY.match(Point(point.day).value if point else unplaced)
+    return Normal("TIME", f"{date[0] if date else _SOME_DAY}T{time}", meaning.mod, point if date else None)
 
 
-def _hour(meaning: Meaning, previous: int | None) -> int | None:
-    """On the 24-hour clock. A bare "3:30" is the first such time after the previous one, or else unknown."""
-    hour = meaning.hour
-    if hour is None or hour > 12 or meaning.dial == "24":
-        return 0 if hour == 24 and meaning.minute else hour
-    if meaning.dial:
-        return hour % 12 + 12 * (meaning.dial == "pm")
-    if meaning.part == "NI":
-        return hour + 12 if hour >= 6 and (hour < 12 or not meaning.minute) else hour % 12
-    if meaning.part:
-        return hour % 12 + 12 * (meaning.part != "MO")
-    if previous is not None and hour < 10:
-        return hour if hour * _HOUR + 60 * meaning.minute >= previous or previous >= DAY - 2 * _HOUR else hour + 12
-    return hour if hour >= 7 else None
-
-
-def _range(first: Mention, last: Mention, setting: Setting, anchors: Anchors) -> tuple[Normal, Normal]:
+def _range(site: Site, anchors: Anchors) -> tuple[Normal, Normal]:
     """The end that says more is placed first, and the other is reckoned from it."""
-    start, end = first.meaning, last.meaning
+    start, end = site.meaning, site.last_meaning
     start = start._replace(bc=start.bc or end.bc)
     if start.hour is not None and not start.dial and end.dial in ("am", "pm"):
         same_half = start.hour % 12 <= (end.hour or 0) % 12
         start = start._replace(dial=end.dial if same_half else {"am": "pm", "pm": "am"}[end.dial])
     if start.month and end.day and not end.month:
         end = end._replace(month=start.month)
-    site = Site(setting, first, last)
     if _completeness(end) > _completeness(start):
         closing = _single(end, site, anchors)
         return _beside(start, closing, BACK, site, anchors), closing
     opening = _single(start, site, anchors)
-    closing = _beside(end, opening, FORWARD, site, anchors)
+    apart = end.weekday and not end.day and start.day and not start.weekday
+    closing = _single(end, site, anchors) if apart else _beside(end, opening, FORWARD, site, anchors)
     if closing.point:
         anchors.note(closing.point, end, site, site.tense())
     return opening, closing
 
 
 def _completeness(meaning: Meaning) -> int:
-    if meaning.year is not None or meaning.unit:
-        return 4 - meaning.short_year
-    return 2 if meaning.month else 1 if meaning.names_date else 0
+    if meaning.names_year or (meaning.unit and not meaning.names_day):
+        return 3 if meaning.short_year else 4
+    return 2 if meaning.month or meaning.unit else int(meaning.names_date)
 
 
 def _beside(meaning: Meaning, other: Normal, lean: Lean, site: Site, anchors: Anchors) -> Normal:
+    """One end of a range, on the side of the other end that `lean` gives."""
     point = other.point
-    if meaning.value or meaning.anchor or meaning.unit:
+    if meaning.anchor or meaning.unit or (meaning.weekday and lean == BACK and site.last_meaning.unit):
         return _single(meaning, site, anchors)
     if not meaning.names_date:
-        date = other.value.partition("T")[0]
-        return _timed(meaning, point if lean == FORWARD else point and point.widened("day"), date, lean == FORWARD)
+        if point and lean == BACK:
+            same_day = on_day(meaning, Point(point.day), follows=False)[1]
+            point = Point(point.day - bool(same_day and point.grain != "day" and same_day.clock > point.clock))
+        return _timed(meaning, point, other.value, follows=lean == FORWARD)
     if meaning.short_year and point and not meaning.month:
         year = point.date[0]
         meaning = meaning._replace(year=year + ((meaning.year or 0) - year) % 100, short_year=False)
+    if not point and not meaning.month:
+        meaning = meaning._replace(month=site.last_meaning.month * bool(meaning.day))
     return _dated(meaning, point or (anchors.speech if meaning.short_year else None), lean)

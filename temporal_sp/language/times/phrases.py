@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from temporal_sp.language.parsing import Words
+from temporal_sp.language.times.boundaries import stands_apart
 from temporal_sp.language.times.chart import Item, Parser
-from temporal_sp.language.times.guards import passes
 from temporal_sp.language.times.lexicon import CARDINALS, HELPER_WORDS, ORDINALS, OTHER_TRIGGERS, SCALES, TIME_WORDS
-from temporal_sp.language.times.meaning import Meaning, Mention
+from temporal_sp.language.times.meaning import Features, Meaning, Mention
 from temporal_sp.language.times.numerals import Reading, digit_readings, spelt_readings
-from temporal_sp.language.times.rules import RULES, WHOLE
-from temporal_sp.language.times.setting import Setting
+from temporal_sp.language.times.rules.table import RULES, WHOLE
+from temporal_sp.language.times.setting import Site
 
 Span = tuple[int, int]
 
@@ -38,17 +38,17 @@ _OTHER, _KNOWN, _TRIGGER = range(3)
 _REACH = 10
 
 
-def find_mentions(setting: Setting, taken: Iterable[Span]) -> list[Mention]:
+def find_mentions(text: str, words: Words, taken: Iterable[Span]) -> list[Mention]:
     """The time phrases of the text in order, leaving alone the spans that are taken."""
     mentions = []
-    for start, end in _outside(_windows(setting.words), sorted(taken)):
-        spans, chart = _parse(setting.text, start, end)
+    for start, end in _outside(_windows(words), sorted(taken)):
+        spans, chart = _parse(text, start, end)
         place = 0
         while place < len(spans):
             for item in _longest_first(chart[place]):
-                found = _mentions(item, spans)
-                if item[0] == "NOT" or passes(setting, item[3].get("guard", ""), found):
-                    mentions += found if item[0] != "NOT" else []
+                found = [] if item[0] == "NOT" else _mentions(item, spans)
+                if not found or _passes(text, words, item, found):
+                    mentions += found
                     place = item[2] - 1
                     break
             place += 1
@@ -62,7 +62,7 @@ def read_phrase(text: str, start: int, end: int) -> Meaning | None:
     for items in chart[: needed[0] + 1] if needed else chart:
         for item in _longest_first(items):
             if item[0] not in ("NOT", "RANGE") and item[2] > max(needed, default=0):
-                return Meaning(**item[3])
+                return _meaning(item[3])
     return None
 
 
@@ -92,16 +92,16 @@ def _kind(word: str) -> int:
     tokens = [word] if word.isalpha() else _TOKEN.findall(word.translate(_PLAIN))
     kind = _KNOWN
     for token in tokens:
-        if token[0].isalpha() or token == "'s":
-            if token in _TRIGGERS:
-                return _TRIGGER
+        if token in _TRIGGERS:
+            return _TRIGGER
+        if token[0].isalpha():
             if token not in _classes() and token not in _SPELT and token not in SCALES:
                 kind = _OTHER
         elif not (readings := _readings(token)):
             kind = _OTHER
         elif any(symbol in _TRIGGER_READINGS for symbol, _ in readings):
             return _TRIGGER
-    return _TRIGGER if word == "nineteen" else kind
+    return kind
 
 
 def _windows(words: Words) -> Iterator[Span]:
@@ -154,9 +154,22 @@ def _longest_first(items: list[Item]) -> list[Item]:
     return sorted(whole, key=lambda item: (-item[2], item[4])) if len(whole) > 1 else whole
 
 
+def _passes(text: str, words: Words, item: Item, found: list[Mention]) -> bool:
+    guard = item[3].get("guard")
+    if not stands_apart(text, found[0].start, found[-1].end):
+        return False
+    return guard is None or guard(Site(text, words, found[0], found[-1]))
+
+
+def _meaning(features: Features) -> Meaning:
+    fields = features.copy()
+    fields.pop("guard", None)
+    return Meaning(**fields)
+
+
 def _mentions(item: Item, spans: list[Span]) -> list[Mention]:
     parts = (item[5][0], item[5][-1]) if item[0] == "RANGE" else (item,)
     return [
-        Mention(spans[part[1]][0], spans[part[2] - 1][1], Meaning(**part[3]), continues=bool(number))
+        Mention(spans[part[1]][0], spans[part[2] - 1][1], _meaning(part[3]), continues=bool(number))
         for number, part in enumerate(parts)
     ]

@@ -2,96 +2,124 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
 
 from temporal_sp.language.grammar import grammar
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.meaning import Mention
 
-PAST, PLUPERFECT, PRESENT, FUTURE = "past", "pluperfect", "present", "future"
+# PROSPECT is a weaker future: "may open", "is expected on".
+PLUPERFECT, PAST, PRESENT, PROSPECT, FUTURE = "pluperfect", "past", "present", "prospect", "future"
 
 _LOOKING_AHEAD = frozenset(
-    """schedule plan expect due set slate intend hope postpone delay reschedule payable effective deadline upcoming
-    expire""".split()
+    """schedule plan expect due slate intend postpone delay reschedule payable effective deadline upcoming expire
+    follow-up appointment""".split()
 )
 _LINE_START = re.compile(r"(?:\A|\n)[ \t]*(?:[-*•#\[(|]+[ \t]*)?\Z")
 _DEPTH = 8
 
 
-@dataclass(frozen=True)
-class Setting:
-    text: str
-    words: Words
-
-
 class Site:
-    """A stretch of the text and spaCy's tokens for it, `first` to `last`."""
+    """A phrase, or both ends of a range, and spaCy's tokens for it, `first` to `last`."""
 
-    def __init__(self, setting: Setting, first: Mention, last: Mention | None = None) -> None:
-        self.text, self.words, self.meaning = setting.text, setting.words, first.meaning
-        self.start, self.end = first.start, (last or first).end
-        self.last_meaning = (last or first).meaning
-        self.first = min(bisect_right(self.words.ends, self.start), len(self.words) - 1)
-        self.last = max(bisect_left(self.words.starts, self.end) - 1, self.first)
+    __slots__ = ("end", "first", "last", "last_meaning", "meaning", "start", "text", "words")
+
+    def __init__(self, text: str, words: Words, first: Mention, last: Mention) -> None:
+        self.text, self.words = text, words
+        self.start, self.end, self.meaning, self.last_meaning = first.start, last.end, first.meaning, last.meaning
+        self.first = min(bisect_right(words.ends, first.start), len(words.ends) - 1)
+        self.last = max(bisect_left(words.starts, last.end, self.first) - 1, self.first)
 
     @property
     def phrase(self) -> str:
         return self.text[self.start : self.end]
+
+    @property
+    def texts(self) -> list[str]:
+        return self.words.texts[self.first : self.last + 1]
 
     def before(self, distance: int = 1) -> str:
         """A word before, in small letters; empty at the edge of the text."""
         return self.words.lowers[self.first - distance] if self.first >= distance else ""
 
     def after(self, distance: int = 1) -> str:
-        return self.words.lowers[self.last + distance] if self.last + distance < len(self.words) else ""
+        lowers = self.words.lowers
+        return lowers[self.last + distance] if self.last + distance < len(lowers) else ""
+
+    def nearby(self, reach: int) -> list[str]:
+        return self.words.lowers[max(self.first - reach, 0) : self.last + 1 + reach]
+
+    @property
+    def previous_tag(self) -> str:
+        return self.words.tags[self.first - 1] if self.first else "."
 
     @property
     def next_tag(self) -> str:
-        """The tag of the next word; a full stop if the sentence or paragraph ends first."""
-        following = self.last + 1
-        if following == len(self.words) or self.text.count("\n", self.end, self.words.starts[following]) > 1:
+        """The tag of the next word; a full stop if the text, the paragraph or an unwrapped line ends first."""
+        words, following = self.words, self.last + 1
+        if following == len(words.tags):
             return "."
-        new_line = "\n" in self.text[self.end : self.words.starts[following]]
-        return "." if new_line and not self.words.texts[following].islower() else self.words.tags[following]
+        breaks = self.text.count("\n", self.end, words.starts[following])
+        return "." if breaks > 1 or (breaks and not words.texts[following].islower()) else words.tags[following]
 
     @property
     def sentence(self) -> int:
         return self.words.sentences[self.first]
 
     @property
+    def opens_sentence(self) -> bool:
+        return not self.first or self.words.sentences[self.first - 1] != self.sentence
+
+    @property
     def opens_line(self) -> bool:
         return bool(_LINE_START.search(self.text, max(self.start - 12, 0), self.start))
-
-    def nearby(self, reach: int) -> list[str]:
-        return self.words.lowers[max(self.first - reach, 0) : self.last + 1 + reach]
 
     def governors(self) -> list[int]:
         """The words that the phrase hangs from, nearest first."""
         heads, token, path = self.words.heads, self.last, []
-        while heads[token] != token and len(path) < _DEPTH:
+        for _ in range(_DEPTH):
+            if heads[token] == token:
+                break
             token = heads[token]
             if not self.first <= token <= self.last:
                 path.append(token)
         return path
 
+    @property
+    def modifies_noun(self) -> bool:
+        """As in "the vote on 1 May", which the tense of its clause says little about."""
+        nearest = next((token for token in self.governors() if self.words.pos[token] != "ADP"), None)
+        return nearest is not None and self.words.pos[nearest] in ("NOUN", "PROPN")
+
     def tense(self) -> str:
-        """Which way the clause looks: PAST, PLUPERFECT, PRESENT or FUTURE; empty if it has no verb."""
+        """Which way the clause looks, from PLUPERFECT to FUTURE; empty if it has no verb."""
         if self.before() == "since":
             return PLUPERFECT
         words = self.words
         for token in self.governors():
-            if words.lemmas[token] in _LOOKING_AHEAD:
-                return FUTURE
-            if not words.tags[token].startswith("VB"):
-                continue
-            verb = grammar(words, token)
-            perfect = verb.aspect.startswith("PERFECTIVE")
-            if verb.tense == "FUTURE" or (verb.modality and not perfect):
-                return FUTURE
-            if verb.tense == "PAST":
-                return PLUPERFECT if perfect else PAST
-            if perfect or verb.tense == "PASTPART":
-                return PAST
-            if verb.tense == "PRESENT":
-                return PRESENT
+            ahead = words.lemmas[token] in _LOOKING_AHEAD
+            if words.tags[token].startswith("VB"):
+                tense = _verb_tense(words, token)
+                if ahead and tense != FUTURE:
+                    # "Had been scheduled for 5 May" is a plan that may be over.
+                    return PRESENT if tense == PLUPERFECT else PROSPECT
+                if tense:
+                    return tense
+            elif ahead:
+                return PROSPECT
         return ""
+
+
+def _verb_tense(words: Words, token: int) -> str:
+    verb = grammar(words, token)
+    perfect = verb.aspect.startswith("PERFECTIVE")
+    if verb.tense == "FUTURE":
+        return FUTURE
+    if verb.modality and not perfect:
+        return PRESENT if verb.modality == "could" else PROSPECT
+    if verb.tense == "PAST":
+        return PLUPERFECT if perfect else PAST
+    if perfect or verb.tense == "PASTPART":
+        return PAST
+    if verb.tense == "INFINITIVE" and verb.form.startswith("to be/VB VBN"):
+        return PROSPECT
+    return PRESENT if verb.tense == "PRESENT" else ""

@@ -1,4 +1,4 @@
-"""The values of durations and sets."""
+"""How a value spells a duration, a set, or a date that is not on the calendar."""
 
 from temporal_sp.language.times.meaning import UNKNOWN, Meaning
 
@@ -52,6 +52,8 @@ def open_value(meaning: Meaning) -> str:
     month, day = (f"{number:02}" if number else "XX" for number in (meaning.month, meaning.day))
     if meaning.section:
         return f"XXXX-{meaning.section}"
+    if meaning.grain in ("week", "weekend"):
+        return "XXXX-WXX" + "-WE" * (meaning.grain == "weekend")
     if meaning.weekday and not meaning.month and not meaning.day and not (meaning.type != "SET" and meaning.names_time):
         return f"XXXX-WXX-{meaning.weekday}"
     return f"XXXX-{month}-{day}" if meaning.names_day or meaning.names_time else f"XXXX-{month}"

@@ -1,0 +1,43 @@
+"""A time of day on its day."""
+
+from temporal_sp.language.times.meaning import Meaning
+from temporal_sp.language.times.points import Point
+
+_HOUR = 3600
+_EVENING = 18 * _HOUR
+
+
+def on_day(meaning: Meaning, day: Point | None, follows: bool) -> tuple[str, Point | None]:
+    """What stands after the T of the value, and the point, whose day is the one to write before it.
+
+    If the time `follows`, then `day` is the last day or clock time mentioned, and may have ended since.
+    """
+    previous = day.clock if day and day.grain != "day" else None
+    hour = _hour(meaning, previous)
+    if follows and previous is not None and previous >= _EVENING:
+        past_midnight = meaning.part == "MO" if hour is None else (hour + 12) * _HOUR <= previous
+    else:
+        past_midnight = meaning.part == "NI" and hour is not None and hour < 6
+    day = day and Point(day.day + past_midnight)
+    if hour is None:
+        return meaning.part if meaning.hour is None else f"XX:{meaning.minute:02}", day
+    clock = hour * _HOUR + 60 * meaning.minute + (meaning.second or 0)
+    point = Point(day.day if day else 0, "minute" if meaning.second is None else "second", clock)
+    return point.time, point if day else None
+
+
+def _hour(meaning: Meaning, previous: int | None) -> int | None:
+    """On the 24-hour clock. A bare "3:30" is the first such time after the previous one, or else unknown."""
+    hour = meaning.hour
+    if hour is None or hour > 12 or meaning.dial == "24":
+        return hour
+    if meaning.dial:
+        return hour % 12 + 12 * (meaning.dial == "pm")
+    if meaning.part == "NI":
+        return hour + 12 if hour >= 6 and (hour < 12 or not meaning.minute) else hour % 12
+    if meaning.part:
+        return hour % 12 + 12 * (meaning.part != "MO")
+    if previous is not None and hour < 10:
+        passed = hour * _HOUR + 60 * meaning.minute < previous <= (hour + 12) * _HOUR + 60 * meaning.minute
+        return hour + 12 * passed
+    return hour if hour >= 7 else None

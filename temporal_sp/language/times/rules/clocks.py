@@ -1,0 +1,142 @@
+"""Clock times and parts of the day, alone or with their day."""
+
+from temporal_sp.language.times.chart import Rule
+from temporal_sp.language.times.meaning import SPEECH, STORY, Features
+from temporal_sp.language.times.rules.notation import (
+    counts,
+    labelled,
+    measures,
+    no_object,
+    not_a_name,
+    rule,
+    whole_phrase,
+    words,
+)
+from temporal_sp.language.times.setting import Site
+
+_BEFORE_CLOCK = words("at @ by until till from since before after around about approximately approx between past ~")
+_RATIOS = words("ratio ratios dilution diluted titer titre scale odds score scored verse verses psalm lap pace")
+
+
+def introduced(site: Site) -> bool:
+    return site.before() in _BEFORE_CLOCK or site.meaning.mod == "APPROX" or site.opens_line
+
+
+def digital(site: Site) -> bool:
+    """As in "at 3:16", but not in "John 3:16", "a 1:20 dilution" or "won in 13:05"."""
+    if not _RATIOS.isdisjoint(site.nearby(3)) or measures(site):
+        return False
+    if introduced(site) or site.before() == "time" or site.before(2) == "time":
+        return True
+    return site.meaning.dial == "24" and site.previous_tag != "NNP" and site.before() not in ("in", "of")
+
+
+def _military(site: Site) -> bool:
+    """As in "at 0830" and "at 1430", but not in "at 1500 metres" or "by 1945"."""
+    if site.texts[-1].startswith("0"):
+        return introduced(site) and not measures(site) and site.next_tag != "CD"
+    at = site.before() in ("at", "@") or (site.before(2) == "at" and site.before() in _BEFORE_CLOCK)
+    priced = site.before(2) in ("closed", "valued", "priced", "stood", "peaked", "trading", "estimated")
+    return at and not priced and not measures(site) and whole_phrase(site) and site.next_tag != "NNP"
+
+
+def _military_hours(site: Site) -> bool:
+    """As in "at 1400 hours", but not in "after 1400 hours of flying"."""
+    amount = site.before() in ("after", "about", "around", "approximately") and site.before(2) != "at"
+    if site.meaning.mod == "APPROX":
+        amount = site.before() != "at"
+    return any(text.startswith("0") for text in site.texts) or (
+        introduced(site) and not amount and site.after() != "of"
+    )
+
+
+def _day_and_clock(site: Site) -> bool:
+    """A bare number after a day is a clock time only with "at", or if it cannot be the year."""
+    last = site.texts[-1]
+    if len(last) != 4 or not last.isdigit():
+        return True
+    year_is_given = site.meaning.year is not None
+    return not counts(site) and (last.startswith("0") or site.texts[-2:-1] in (["at"], ["@"]) or year_is_given)
+
+
+def _clock_and_day(site: Site) -> bool:
+    """Not "in 1945, on 8 May" or "closed at 1210 Friday"."""
+    first = site.texts[0]
+    if len(first) != 4 or not first.isdigit() or first.startswith("0"):
+        return True
+    return site.texts[1].lower() in ("hours", "hrs", "gmt", "utc") or (site.before() == "at" and site.texts[1] == "on")
+
+
+def _noon(site: Site) -> bool:
+    return not_a_name(site) and site.before() != "high"
+
+
+def _the_part(site: Site) -> bool:
+    return site.before() in ("in", "during", "through", "by") and whole_phrase(site)
+
+
+def _by_part(site: Site) -> bool:
+    return site.before() == "by" and site.meaning.part != "NI" and whole_phrase(site)
+
+
+def _past_the_hour(parts: list[Features]) -> Features | None:
+    minutes, clock = parts[0]["count"], parts[-1]
+    return clock | {"minute": int(minutes)} if minutes in range(1, 31) and not clock.get("minute") else None
+
+
+def _to_the_hour(parts: list[Features]) -> Features | None:
+    clock = parts[-1]
+    return None if clock.get("minute") else clock | {"hour": clock["hour"] - 1 or 12, "minute": 45}
+
+
+def _first(parts: list[Features]) -> Features:
+    """The same moment in another time zone adds nothing: values are on the text's own clock."""
+    return parts[0]
+
+
+def _without_zone(parts: list[Features]) -> Features:
+    return parts[0] | parts[2]
+
+
+CLOCKS = (
+    rule("FACE", "HOUR|DIGITAL DIAL", guard=lambda site: not labelled(site)),
+    rule("FACE", "HOUR o'clock DIAL?"),
+    rule("FACE", "12|twelve? NOON", guard=_noon),
+    rule("FACE", "DIGITAL", guard=digital),
+    rule("FACE", "DIGITAL h|hrs|hours", dial="24", guard=introduced),
+    rule("FACE", "MILITARY h|hrs|hours", guard=_military_hours),
+    rule("FACE", "MILITARY", guard=_military),
+    rule("MINUTES", "half", count=30),
+    rule("MINUTES", "a? quarter", count=15),
+    rule("MINUTES", "COUNT minutes?"),
+    Rule("FACE", "MINUTES -? past HOUR", {"guard": introduced}, _past_the_hour),
+    Rule("FACE", "a? quarter to HOUR", {"guard": introduced}, _to_the_hour),
+    rule("LOCAL", "FACE"),
+    rule("LOCAL", "FACE ZONE", guard=None),
+    rule("LOCAL", "FACE local|eastern|central|pacific time", guard=None),
+    rule("CLOCK", "LOCAL"),
+    Rule("CLOCK", "LOCAL ( FACE ZONE )", {"guard": None}, _first),
+    rule("CLOCK", "FACE in the PART", guard=None),
+    rule("CLOCK", "FACE at night", part="NI", guard=None),
+    rule("CLOCK", "HOUR in the PART", guard=introduced),
+    rule("CLOCK", "HOUR at night", part="NI", guard=introduced),
+    rule("DAY_PART", "DAY PART", guard=None),
+    rule("DAY_PART", "the PART of DAY"),
+    rule("DAY_PART", "PHASE - PART DAY"),
+    rule("DAY_PART", "the early hours of DAY", part="MO"),
+    rule("DAY_PART", "the early hours of DAY morning", part="MO"),
+    rule("DAY_PART", "CHOICE PART", unit="day", guard=lambda site: site.previous_tag not in ("PRP$", "DT")),
+    rule("DAY_PART", "tonight", sign=0, unit="day", anchor=SPEECH, part="NI", guard=not_a_name),
+    rule("DAY_PART", "the PART before", sign=-1, unit="day", anchor=STORY, guard=no_object),
+    rule("DAY_PART", "the PART after", sign=1, unit="day", anchor=STORY, guard=no_object),
+    rule("TIME", "next PART", sign=1, unit="day", anchor=STORY),
+    rule("TIME", "CLOCK|DAY_PART"),
+    rule("TIME", "the PART", guard=_the_part),
+    rule("TIME", "PART", guard=_by_part),
+    rule("TIME", "CLOCK ,|on? DAY|DAY_PART", guard=_clock_and_day),
+    rule("TIME", "HOUR on? DAY_PART", guard=introduced),
+    rule("TIME", "DAY|DAY_PART ,? at|@? CLOCK", guard=_day_and_clock),
+    rule("TIME", "DAY|DAY_PART ,? at ROUGHLY CLOCK", guard=_day_and_clock),
+    rule("TIME", "FULL_DATE t DIGITAL z?", dial="24"),
+    Rule("TIME", "FULL_DATE t DIGITAL +|- DIGITAL|MILITARY", {"dial": "24"}, _without_zone),
+)
