@@ -15,7 +15,9 @@ def write_table(document: Document) -> bytes:
     links = [link for link in document.links if link.relation != Relation.VAGUE]
     created = document.periods.get(document.dct.id) if document.dct else None
     title = f"{one_line(document.id)}: {counted(len(document.events), 'event')}, {counted(len(links), 'link')}"
-    blocks = [[title + (f", written {period_name(created)}" if created else ""), *caveats(document)]]
+    blocks = [
+        [title + (f", written {period_name(created)}" if created else ""), *caveats(document, line.unused_values)]
+    ]
     if not line.report.consistent:
         blocks.append(
             [
@@ -55,15 +57,15 @@ def _event_rows(document: Document, line: Timeline) -> Iterator[tuple[str, ...]]
         if not row:
             order = ""
         elif moment[2 * node] == moment[2 * above]:
-            order = f"{'same time as' if moment[2 * node + 1] == moment[2 * above + 1] else 'starts with'} {row}"
+            order = f"{'same time as' if moment[2 * node + 1] == moment[2 * above + 1] else 'starts with'} #{row}"
         elif last_ended == row - 1:
-            order = f"after {row}"
+            order = f"after #{row}"
         elif (event.id, document.nodes[above].id) in inside:
-            order = f"during {row}"
+            order = f"during #{row}"
         elif started[2 * node][0] == row - 1:
-            order = f"starts {'later' if started[2 * node][1] else 'no earlier'} than {row}"
+            order = f"starts {'later' if started[2 * node][1] else 'no earlier'} than #{row}"
         else:
-            order = f"after {last_ended + 1}; " * (last_ended >= 0) + f"may start before or after {row}"
+            order = f"after #{last_ended + 1}; " * (last_ended >= 0) + f"may start before or after #{row}"
         yield str(row + 1), words(document, event), one_line(event.id), line.limits[node].words or "no date", order
 
 

@@ -80,16 +80,17 @@ def _name(mark: Mark) -> str:
 
 
 def _range(low: Mark | None, high: Mark | None) -> str:
-    if low and high:
-        if low == high:
-            return f"at the {'start' if low.opens else 'end'} of {_name(low)}"
-        if low.opens and not high.opens:
-            return within(low.period) if low.period == high.period else f"between {_name(low)} and {_name(high)}"
-        if low.instant < high.instant and low.instant % DAY == high.instant % DAY == 0:
-            return within(Period(low.instant, high.instant))
-    since = [f"no earlier than {_name(low)}" if low.opens else f"after {_name(low)}"] if low else []
-    until = [f"before {_name(high)}" if high.opens else f"no later than {_name(high)}"] if high else []
-    return " and ".join(since + until)
+    """It names the periods that the text names, where it can: "after 2016", not "2017 or later"."""
+    if not low:
+        return "" if not high else f"before {_name(high)}" if high.opens else f"{_name(high)} or earlier"
+    if not high:
+        return f"{_name(low)} or later" if low.opens else f"after {_name(low)}"
+    if low == high:
+        return f"at the {'start' if low.opens else 'end'} of {_name(low)}"
+    gap = Period(low.instant, high.instant)
+    if gap.start < gap.end and (low.opens or len(set(first_and_last(gap))) == 1):
+        return within(gap)
+    return f"after {_name(low)} and {'before' if high.opens else 'no later than'} {_name(high)}"
 
 
 def limits(ordering: Ordering, marks: list[Mark]) -> list[Limits]:
@@ -110,6 +111,6 @@ def date_bounds(document: Document) -> dict[str, Bounds]:
     links = link_graph(document)
     if len(links.tangled()):
         require_consistent(document)
-    graph, marks = dated_graph(document, links)
+    graph, marks, _ = dated_graph(document, links)
     found = limits(Ordering(graph), marks)
     return {event.id: found[document.numbers[event.id]].bounds for event in document.events}

@@ -128,8 +128,8 @@ def _value_problem(document: Document, timexes: list[str], facts: tuple[Step, ..
     return Problem("value", tuple(timexes), message, facts)
 
 
-def dated_graph(document: Document, links: PointGraph) -> tuple[PointGraph, list[Mark]]:
-    """Consistent links joined to the calendar, and its marks. Values that yield are named in one logged warning."""
+def dated_graph(document: Document, links: PointGraph) -> tuple[PointGraph, list[Mark], list[str]]:
+    """Consistent links joined to the calendar; its marks; the timexes whose values yield, which are also logged."""
     calendar, marks = calendar_graph(document)
     graph, problems = with_values(document, links + calendar)
     if ids := [timex for problem in problems for timex in problem.ids]:
@@ -139,4 +139,4 @@ def dated_graph(document: Document, links: PointGraph) -> tuple[PointGraph, list
             counted(len(ids), "timex value"),
             one_line(", ".join(ids), 60),
         )
-    return graph, marks
+    return graph, marks, ids

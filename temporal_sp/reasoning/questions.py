@@ -97,7 +97,7 @@ def ask(document: Document, a: str, b: str) -> Answer:
     """
     source, target = find(document, a).id, find(document, b).id
     require_consistent(document)
-    graph, _ = dated_graph(document, link_graph(document))
+    graph, _, _ = dated_graph(document, link_graph(document))
     doubts = [0 if link.confidence is None else 1 - link.confidence for link in document.links]
     paths = Paths(graph, 1 + _DOUBT * np.array(doubts + [0] * len(document.nodes))[graph.owner])
     points = [2 * document.numbers[node] + end for node in (source, target) for end in (0, 1)]

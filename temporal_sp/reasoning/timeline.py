@@ -1,5 +1,6 @@
 """What every view of a document needs: its entities in an order of time with their dates, or its contradiction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -9,6 +10,7 @@ from temporal_sp.reasoning.bounds import Limits, limits
 from temporal_sp.reasoning.checking import Report, contradiction_report, dated_graph
 from temporal_sp.reasoning.network import Mark, link_graph
 from temporal_sp.reasoning.ordering import Ordering
+from temporal_sp.reasoning.wording import mention, one_line
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,17 @@ class Timeline:
     ordering: Ordering
     limits: list[Limits]
     rows: list[int]
+    unused_values: list[str]
 
 
 def timeline(document: Document) -> Timeline:
     """Where the links leave the order open, rows go by their nearest date, then by their place in the text."""
     links, nodes = link_graph(document), range(len(document.nodes))
     report = contradiction_report(document, links)
-    graph, marks = dated_graph(document, links) if report.consistent else (PointGraph.of_intervals(len(nodes)), [])
+    if report.consistent:
+        graph, marks, unused = dated_graph(document, links)
+    else:
+        graph, marks, unused = PointGraph.of_intervals(len(nodes)), [], []
     ordering = Ordering(graph)
     found = limits(ordering, marks)
 
@@ -43,11 +49,15 @@ def timeline(document: Document) -> Timeline:
         priority[ordering.moment[2 * node]] = place
     rank = {moment: place for place, moment in enumerate(ordering.sorted_by(priority))}
     rows = sorted(nodes, key=lambda node: rank[ordering.moment[2 * node]])
-    return Timeline(report, graph, marks, ordering, found, rows)
+    return Timeline(report, graph, marks, ordering, found, rows, unused)
 
 
-def caveats(document: Document) -> list[str]:
-    """What a reader should know of how the links were made."""
+def caveats(document: Document, unused_values: Sequence[str] = ()) -> list[str]:
+    """What a reader should know of how the links and the dates were made."""
+    notes = []
     if document.prediction and document.prediction.optimal is False:
-        return ["The solver stopped at its limit, so these links are not proven to be the best-scoring ones."]
-    return []
+        notes.append("The solver stopped at its limit, so these links are not proven optimal.")
+    if unused_values:
+        names = one_line(", ".join(mention(document, timex) for timex in unused_values[:20]), 120)
+        notes.append(f"The dates of these times are left unused, because the links go against them: {names}.")
+    return notes

@@ -16,6 +16,7 @@ from temporal_sp.reasoning.wording import PHRASES, context, one_line, period_nam
 SLIDER_STEP = 5
 # Above any position of the slider: for what no model scored.
 _CERTAIN = 101
+_LONG_MONTH = re.compile("([A-Z][a-z]{2})[a-z]+")
 _NOT_IN_HTML = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\ud800-\udfff]")
 
 
@@ -52,8 +53,9 @@ def page_data(document: Document, line: Timeline) -> dict[str, Any]:
             if not history or history[-1][1] != when:
                 history.append((threshold, when))
     return {
-        "nodes": [_node(document, number, history) for number, history in enumerate(dates)],
+        "nodes": [_node(document, line, number, history) for number, history in enumerate(dates)],
         "rows": line.rows,
+        "instants": [mark.instant for mark in line.marks],
         "rank": rank.tolist(),
         "edges": edges[np.lexsort((rank[graph.late], rank[graph.early]))].tolist(),
         "links": [
@@ -66,17 +68,19 @@ def page_data(document: Document, line: Timeline) -> dict[str, Any]:
     }
 
 
-def _node(document: Document, number: int, dates: list[tuple[int, str]]) -> dict[str, Any]:
+def _node(document: Document, line: Timeline, number: int, dates: list[tuple[int, str]]) -> dict[str, Any]:
     node = document.nodes[number]
     shown = {"id": one_line(node.id), "words": words(document, node) or one_line(node.id)}
     if isinstance(node, Event):
         return shown | {"kind": "event", "context": context(document, node), "dates": dates}
-    if period := document.periods.get(node.id):
-        dates = [(0, period_name(period) if period.exact else within(period))]
+    period = None if node.id in line.unused_values else document.periods.get(node.id)
+    if period:
+        name = period_name(period) if period.exact else within(period)
+        dates = [(0, "" if name == shown["words"] else name)]
     return shown | {
         "kind": "time",
         "context": context(document, node),
         "dates": dates,
-        "axis": period_name(period) if period and period.exact else None,
+        "axis": _LONG_MONTH.sub(r"\1", period_name(period)) if period and period.exact else None,
         "created": node is document.dct,
     }

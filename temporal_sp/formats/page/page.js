@@ -3,7 +3,7 @@
 
 const data = JSON.parse(byId("data").textContent);
 const state = { chosen: NONE, threshold: 0 };
-const graph = { nodes: data.nodes, rank: data.rank, edges: data.edges };
+const graph = { nodes: data.nodes, rank: data.rank, instants: data.instants, edges: data.edges };
 
 // Each group of `relationsTo`: the column that lists it, and its words there.
 const GROUPS = {
@@ -19,7 +19,7 @@ const GROUPS = {
   unknown: ["unknown", ""],
 };
 const COLUMNS = { before: "Before", during: "During", after: "After" };
-const AXIS_LANES = 3;
+const ROWS_FOR_OVERVIEW = 40;
 
 function byId(id) {
   return document.getElementById(id);
@@ -32,9 +32,9 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function stretch(shape, from, to, columns) {
-  shape.style.left = `${(100 * from) / columns}%`;
-  shape.style.width = `${(100 * Math.max(to - from, 0)) / columns}%`;
+function stretch(shape, from, to) {
+  shape.style.left = `${100 * from}%`;
+  shape.style.width = `${100 * Math.max(to - from, 0)}%`;
   return shape;
 }
 
@@ -53,7 +53,7 @@ const rows = data.nodes.map((node, number) => {
   return { row, range, core, when };
 });
 
-function drawAxis({ columns, places }) {
+function drawAxis(places) {
   const [axis, bands] = [byId("axis"), byId("bands")];
   axis.replaceChildren();
   bands.replaceChildren();
@@ -62,15 +62,15 @@ function drawAxis({ columns, places }) {
     const { from, coreFrom, coreTo, to } = places[number];
     if (node.axis && from === coreFrom && to === coreTo) dated.set(`${from} ${to}`, { node, from, to });
   });
-  const lanes = Array.from({ length: AXIS_LANES }, () => []);
+  const lanes = Array.from({ length: axis.clientWidth < 300 ? 2 : 3 }, () => []);
   const first = (a, b) => b.node.created - a.node.created || b.to - b.from - (a.to - a.from);
   for (const { node, from, to } of [...dated.values()].sort(first)) {
-    bands.append(stretch(element("span", node.created ? "band created" : "band"), from, to, columns));
+    bands.append(stretch(element("span", node.created ? "band created" : "band"), from, to));
     const label = element("span", "date", node.axis);
-    const tick = stretch(element("span", "tick"), from, to, columns);
+    const tick = stretch(element("span", "tick"), from, to);
     axis.append(label, tick);
-    const [width, scale] = [label.offsetWidth, axis.clientWidth / columns];
-    const left = Math.max(Math.min((scale * (from + to) - width) / 2, axis.clientWidth - width), 0);
+    const [width, scale] = [label.offsetWidth, axis.clientWidth];
+    const left = Math.max(Math.min((scale * (from + to) - width) / 2, scale - width), 0);
     const taken = [Math.min(left, scale * from), Math.max(left + width, scale * to)];
     const lane = lanes.findIndex((spans) => spans.every(([a, b]) => b <= taken[0] + 1 || taken[1] <= a + 1));
     if (lane === NONE) {
@@ -86,18 +86,19 @@ function drawAxis({ columns, places }) {
 }
 
 function drawTimeline() {
-  const drawn = layout(graph, state.chosen);
+  const places = layout(graph, state.chosen);
   rows.forEach(({ row, range, core, when }, node) => {
-    const { from, coreFrom, coreTo, to } = drawn.places[node];
-    stretch(range, from, to, drawn.columns);
-    stretch(core, coreFrom, coreTo, drawn.columns);
+    const { from, coreFrom, coreTo, to } = places[node];
+    stretch(range, from, to);
+    stretch(core, coreFrom, coreTo);
     range.classList.toggle("open-left", from === 0);
-    range.classList.toggle("open-right", to === drawn.columns);
-    range.classList.toggle("covered", from === coreFrom && to === coreTo);
+    range.classList.toggle("open-right", to === 1);
+    range.classList.toggle("known-start", from === coreFrom);
+    range.classList.toggle("known-end", to === coreTo);
     when.textContent = dateOf(node);
     row.title = [data.nodes[node].context, dateOf(node)].filter(Boolean).join("\n");
   });
-  drawAxis(drawn);
+  drawAxis(places);
 }
 
 // The links of the chosen node that the slider leaves, worded from its side.
@@ -144,7 +145,7 @@ function drawDetails(relations) {
   const title = element("h2", "", element("bdi", "", node.words));
   const about = element("span", "quiet", [node.id, dateOf(state.chosen)].filter(Boolean).join(" · "));
   const unknown = data.consistent ? members("unknown").length : 0;
-  const rest = unknown ? [element("p", "quiet", `Order unknown against ${unknown} more, shown in grey.`)] : [];
+  const rest = unknown ? [element("p", "quiet", `Order unknown against ${unknown} more.`)] : [];
   byId("chosen").replaceChildren(element("div", "bar-title", title, about, clear), element("div", "columns", ...columns), ...rest);
   const counts = columns.map((part) => part.firstChild.textContent);
   byId("status").textContent = [node.words, dateOf(state.chosen), ...counts].filter(Boolean).join(". ");
@@ -152,14 +153,19 @@ function drawDetails(relations) {
 
 function draw() {
   const relations = state.chosen === NONE ? null : relationsTo(graph, state.chosen);
+  const linked = new Set(data.consistent ? [] : ownLinks().map((link) => link.node));
   rows.forEach(({ row }, node) => {
-    const side = !relations ? "" : node === state.chosen ? "chosen" : GROUPS[relations[node].group][0];
+    let side = relations && !linked.has(node) ? GROUPS[relations[node].group][0] : "";
+    if (node === state.chosen) side = "chosen";
     row.dataset.side = side;
     row.setAttribute("aria-selected", node === state.chosen);
-    if (marks.has(node)) marks.get(node).dataset.side = side;
+    if (!marks.has(node)) return;
+    marks.get(node).dataset.side = side;
+    marks.get(node).classList.toggle("partly", ["before", "after"].includes(side) && side !== relations[node].group);
   });
   if (relations) byId("rows").setAttribute("aria-activedescendant", `row-${state.chosen}`);
   else byId("rows").removeAttribute("aria-activedescendant");
+  byId("related").disabled = !relations;
   byId("hint").hidden = !!relations;
   byId("chosen").hidden = !relations;
   if (relations) drawDetails(relations);
@@ -201,8 +207,10 @@ function filter() {
   draw();
 }
 
-for (const [pane, order] of [["text", [...marks.keys()]], ["rows", data.rows]]) {
+const ORDERS = { text: () => [...marks.keys()], rows: () => data.rows.filter((node) => rows[node].row.offsetParent) };
+for (const pane in ORDERS) {
   byId(pane).addEventListener("keydown", (event) => {
+    const order = ORDERS[pane]();
     const place = moved(event, order.indexOf(state.chosen), order.length);
     if (place !== undefined) choose(order[place]);
   });
@@ -217,10 +225,19 @@ document.addEventListener("click", (event) => {
   if (node !== undefined) choose(+node === state.chosen ? NONE : +node);
 });
 byId("threshold").addEventListener("input", filter);
+for (const option of ["related", "overview"]) {
+  byId(option).addEventListener("change", (event) => {
+    byId("chart").classList.toggle(option, event.target.checked);
+    choose(state.chosen);
+  });
+}
 window.addEventListener("resize", drawTimeline);
 
 byId("rows").append(...data.rows.map((node) => rows[node].row));
+byId("related-option").hidden = !data.consistent;
+byId("overview-option").hidden = data.nodes.length < ROWS_FOR_OVERVIEW || !data.consistent;
 byId("filter").hidden = data.links.every((link) => link[3] === CERTAIN);
 document.body.classList.toggle("contradictory", !data.consistent);
+if (!data.consistent) byId("timeline-title").textContent = "Events and times, in the order of the text";
 if (!data.nodes.length) byId("hint").replaceChildren(element("p", "", "This document has no events or times."));
 filter();

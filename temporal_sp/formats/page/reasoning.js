@@ -84,20 +84,30 @@ function spine(graph, chosen) {
   return chain.reverse();
 }
 
-// Each node's place on the spine, whose points are the columns 1 to `columns` - 1. It lies within `from` and `to`,
-// and surely covers `coreFrom` to `coreTo`. So if one node's `to` is at most another's `from`, it is known to be first.
+// Where each point of the spine is drawn, between the margins 0 and 1. The turn from a day to the next is narrow.
+function positions(graph, chain) {
+  const dates = new Map(graph.instants.map((instant, mark) => [graph.rank[2 * graph.nodes.length + mark], instant]));
+  const instants = chain.map((point) => dates.get(graph.rank[point]));
+  const sums = [0];
+  for (let k = 0; k <= chain.length; k++) {
+    sums.push(sums[k] + (instants[k] !== undefined && instants[k] === instants[k - 1] ? 0.2 : 1));
+  }
+  return sums.map((sum) => sum / sums.at(-1));
+}
+
+// Each node's place against the spine. It lies within `from` and `to`, and surely covers `coreFrom` to `coreTo`.
+// So if one node's `to` is at most another's `from`, it is known to be first.
 function layout(graph, chosen) {
   const chain = spine(graph, chosen);
-  const columns = chain.length + 1;
+  const at = positions(graph, chain);
   const [low, high] = [false, true].map((backwards) => {
     const steps = graph.rank.map(() => 0);
     chain.forEach((point, k) => (steps[point] = backwards ? chain.length - k : k + 1));
     settle(graph.edges, backwards, (from, to) => raise(steps, to, steps[from]));
-    return backwards ? steps.map((step) => columns - step) : steps;
+    return steps.map((step) => at[backwards ? chain.length + 1 - step : step]);
   });
-  const places = graph.nodes.map((_, node) => {
+  return graph.nodes.map((_, node) => {
     const [start, end] = [2 * node, 2 * node + 1];
     return { from: low[start], coreFrom: high[start], coreTo: low[end], to: high[end] };
   });
-  return { columns, places };
 }

@@ -31,7 +31,7 @@ def write_page(document: Document) -> bytes:
     created = document.periods.get(document.dct.id) if document.dct else None
     facts = [counted(len(document.events), "event"), counted(len(document.timexes), "time"), counted(links, "link")]
     facts += [f"written {period_name(created)}"] if created else []
-    notices = [f'<p class="notice">{as_text(caveat)}</p>' for caveat in caveats(document)]
+    notices = [f'<p class="notice">{as_text(caveat)}</p>' for caveat in caveats(document, line.unused_values)]
     page = Template(_asset("page.html")).substitute(
         # The browser runs this one script and loads nothing, whatever the text holds.
         policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'",
