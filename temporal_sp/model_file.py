@@ -26,8 +26,13 @@ ASSETS = Path(__file__).parent / "assets"
 MAX_UNPACKED_BYTES = 2**31
 
 # The class of each kind of scorer, imported only when needed. A file names a kind, never a module.
-SCORERS = {"sparse": "temporal_sp.learning.sparse:SparseScorer"}
-_NEURAL_PACKAGES = {"torch", "transformers", "peft", "safetensors"}
+SCORERS = {
+    "sparse": "temporal_sp.learning.sparse:SparseScorer",
+    "pairwise": "temporal_sp.neural.pairwise:PairwiseScorer",
+    "gcl": "temporal_sp.neural.gcl:ContextScorer",
+    "encoder": "temporal_sp.neural.mixture:MixedScorer",
+}
+_NEURAL_PACKAGES = {"torch", "transformers", "safetensors"}
 
 
 class Contents(NamedTuple):

@@ -31,6 +31,9 @@ log = logging.getLogger(__name__)
 METHODS = {
     "ap": "temporal_sp.learning.trainer:SparseTrainer",
     "ibt": "temporal_sp.learning.trainer:SparseTrainer",
+    "pairwise": "temporal_sp.neural.bilstm_method:BiLstmTrainer",
+    "gcl": "temporal_sp.neural.bilstm_method:BiLstmTrainer",
+    "encoder": "temporal_sp.neural.encoder_method:EncoderTrainer",
 }
 _PARTS = 5
 

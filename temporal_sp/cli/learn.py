@@ -23,7 +23,9 @@ log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.option("--method", type=click.Choice(["ap", "ibt"]), default="ibt", show_default=True)
+@click.option(
+    "--method", type=click.Choice(["ap", "ibt", "pairwise", "gcl", "encoder"]), default="ibt", show_default=True
+)
 @click.option("--train", metavar="CORPUS", multiple=True, help="A path or a name; repeat for more.  [default: sample]")
 @click.option("--dev", metavar="CORPUS", multiple=True, help="For tuning the filter.  [default: held out from --train]")
 @click.option("--pairs", type=FILE, help="A pair list that replaces the links of your own files.")
@@ -37,11 +39,18 @@ log = logging.getLogger(__name__)
 @click.option("--margin", type=click.FloatRange(min=0), help="ap, ibt: by how much the gold label must win.")
 @click.option("--without", metavar="GROUP", multiple=True, help="ap, ibt: switch off a group of features.")
 @click.option("--solver", metavar="highs|pulp|pulp:NAME", help="ibt: the solver inside training.")
+@click.option("--glove", type=FILE, help="pairwise, gcl: word vectors as GloVe text.  [default: en_core_web_md's]")
+@click.option("--controller", type=click.Choice(["dense", "lstm"]), help="gcl: stateless or state-tracking.")
+@click.option("--encoder", metavar="NAME|DIR", help="encoder: the pretrained one.  [default: FacebookAI/roberta-base]")
+@click.option("--adapters", type=click.IntRange(min=1), help="encoder: average this many, each from its own seed.")
 @reading_options
 @spacy_option
 @worker_options
 def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: bool, **given: Any) -> None:
-    """Train a model: the averaged perceptron (ap), or the structured one with the ILP in each update (ibt)."""
+    """Train a model: the averaged perceptron (ap), or the structured one with the ILP in each update (ibt).
+
+    With the extra `neural`: BiLSTMs (pairwise), those with a memory (gcl), or an adapted transformer (encoder).
+    """
     require_writable(output, force)
     from temporal_sp import training
     from temporal_sp.cli.inputs import Inputs

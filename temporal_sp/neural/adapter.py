@@ -1,0 +1,79 @@
+"""The trained part of the encoder: low-rank updates of the upper layers, and a classifier of pairs on top."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.learning.scorer import NEVER_VAGUE
+from temporal_sp.neural.backbone import Backbone, Upper
+
+_CUE_WIDTH = 48
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the adapters of one model have in common.
+
+    Layers `frozen` + 1 to `top` of the encoder are adapted. `heads` gives each head's scheme; those in `vague` have
+    seen vague pairs. `cues` lists the strings of `Cues` that have an embedding.
+    """
+
+    encoder: str
+    fingerprint: str
+    frozen: int
+    top: int
+    window: int
+    rank: int
+    scale: float
+    width: int
+    heads: dict[str, str]
+    vague: list[str]
+    cues: list[str]
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return {cue: number for number, cue in enumerate(self.cues, 1)}
+
+
+class Adapter(nn.Module):
+    """A node is its word piece, standardised and projected, plus its cues. The creation time has only cues.
+
+    With nodes a and b, a pair is h = GELU(W [a, b, a * b, cues]). Its scores are the sum of two linear maps of h: one
+    that the heads of a scheme share, and the head's own.
+    """
+
+    def __init__(self, backbone: Backbone, layout: Layout, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.layout, width = layout, layout.width
+        self.upper = Upper(backbone.layers[layout.frozen : layout.top], layout.rank, layout.scale)
+        self.centre = nn.Parameter(torch.zeros(backbone.width))
+        self.gain = nn.Parameter(torch.ones(backbone.width))
+        self.project = nn.Linear(backbone.width, width)
+        self.cues = nn.EmbeddingBag(len(layout.cues) + 1, _CUE_WIDTH, mode="sum", padding_idx=0)
+        nn.init.normal_(self.cues.weight, std=0.2)
+        self.node_cues = nn.Linear(_CUE_WIDTH, width)
+        self.hidden = nn.Linear(3 * width + _CUE_WIDTH, 2 * width)
+        self.dropout = nn.Dropout(dropout)
+        sizes = {scheme: len(scheme_named(scheme).labels) for scheme in layout.heads.values()}
+        self.shared = nn.ModuleDict({scheme: nn.Linear(2 * width, size) for scheme, size in sizes.items()})
+        self.own = nn.ModuleList(nn.Linear(2 * width, sizes[scheme]) for scheme in layout.heads.values())
+
+    def standardise(self, vectors: Tensor) -> None:
+        """Set the scale from a sample. A few of RoBERTa's dimensions are so large that they would drown the others."""
+        self.centre.data = vectors.mean(dim=0)
+        self.gain.data = 1 / vectors.std(dim=0, correction=0).clamp(min=0.01)
+
+    def words(self, vectors: Tensor) -> Tensor:
+        """[nodes, width], from the output of `upper`."""
+        return self.project(self.dropout((vectors - self.centre.detach()) * self.gain.detach()))
+
+    def forward(self, words: Tensor, node_cues: Tensor, pair_cues: Tensor, head: str) -> Tensor:
+        """[pairs, labels], from [pairs, 2, width], [pairs, 2, cues] and [pairs, cues]."""
+        nodes = words + self.node_cues(self.cues(node_cues.flatten(0, 1))).view_as(words)
+        a, b = self.dropout(nodes).unbind(dim=1)
+        hidden = self.dropout(functional.gelu(self.hidden(torch.cat([a, b, a * b, self.cues(pair_cues)], dim=1))))
+        scores = self.shared[self.layout.heads[head]](hidden) + self.own[list(self.layout.heads).index(head)](hidden)
+        return scores if head in self.layout.vague else functional.pad(scores[:, :-1], (0, 1), value=NEVER_VAGUE)
