@@ -1,4 +1,4 @@
-"""What the event tagger sees of a word: a row of 32-bit hashes, one for each template."""
+"""What the event tagger sees of a word: one hash for each template."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -6,12 +6,13 @@ from zlib import crc32
 
 import numpy as np
 
-from temporal_sp.arrays import Ints
+from temporal_sp.arrays import Bools, Ints
 from temporal_sp.document import Document
-from temporal_sp.language.event_words import NOUN_KINDS, VERB_KINDS
+from temporal_sp.language.event_words import noun_kind, verb_kind
 from temporal_sp.language.parsing import Words
 
-VERSION = 1
+VERSION = 2
+BITS = 21
 
 # A template joins up to three facts, each `column` or `column@place`. A place is an offset, `head`, `grandhead`, or
 # the name of a dependency, which stands for the word's last child of that kind.
@@ -34,8 +35,11 @@ CLASS = (
 )  # fmt: skip
 
 _COLUMNS = ("word", "shape", "end2", "end3", "end4", "stem", "lemma", "noun", "verb", "tag", "part", "dep", "kind")
+_OFFSETS = (-2, -1, 0, 1, 2)
+_CHILDREN = tuple("amod aux auxpass ccomp compound det dobj mark neg nsubj nummod poss prep prt xcomp".split())
+_PLACES = (*map(str, _OFFSETS), "head", "grandhead", *_CHILDREN)
 _WIDTH = 3
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER = np.uint32(0x9E3779B1)
 
 
 @lru_cache(maxsize=2**16)
@@ -46,13 +50,14 @@ def _hash(text: str) -> int:
 @lru_cache(maxsize=2**16)
 def _of_text(text: str) -> bytes:
     word = text.lower()
-    shape = "-" if not text.isalpha() else "a" if text.islower() else "A" if text.isupper() else "Aa"
+    letters = "a" if text.islower() else "A" if text.isupper() else "Aa"
+    shape = letters if text.replace("-", "").isalpha() else "no word"
     return _packed(word, shape, word[-2:], word[-3:], word[-4:], word[:5])
 
 
 @lru_cache(maxsize=2**16)
 def _of_lemma(lemma: str) -> bytes:
-    return _packed(lemma, NOUN_KINDS.get(lemma, "-"), VERB_KINDS.get(lemma, "-"))
+    return _packed(lemma, noun_kind(lemma), verb_kind(lemma))
 
 
 @lru_cache(maxsize=256)
@@ -70,69 +75,76 @@ def _packed(*values: str) -> bytes:
 
 
 @cache
-def _compiled(templates: tuple[str, ...]) -> tuple[list[str], Ints, Ints, Ints]:
-    """The places in use, each fact's column and place as [3, templates], and each template's own hash."""
-    facts = [[fact.partition("@") for fact in (template.split() * _WIDTH)[:_WIDTH]] for template in templates]
-    places = sorted({place or "0" for row in facts for _, _, place in row})
-    columns = np.array([[_COLUMNS.index(column) for column, _, _ in row] for row in facts]).T
-    at = np.array([[places.index(place or "0") for _, _, place in row] for row in facts]).T
-    return places, columns, at, np.array([_hash(template) for template in templates], dtype=np.uint64)
+def _compiled(templates: tuple[str, ...]) -> tuple[Ints, Ints, Ints, Ints]:
+    """Each distinct fact's column and place, the templates' facts as [3, templates], and each template's own hash."""
+    padded = [(template.split() * _WIDTH)[:_WIDTH] for template in templates]
+    facts = sorted({fact for row in padded for fact in row})
+    parts = [fact.partition("@") for fact in facts]
+    return (
+        np.array([[_COLUMNS.index(column)] for column, _, _ in parts]),
+        np.array([_PLACES.index(place or "0") for _, _, place in parts]),
+        np.array([[facts.index(fact) for fact in row] for row in padded]).T,
+        np.array([[_hash(template)] for template in templates], dtype=np.uint32),
+    )
+
+
+def free_tokens(document: Document, words: Words) -> Bools:
+    """Whether each token is clear of the document's times and reserved spans."""
+    times = (*document.timexes, document.dct) if document.dct else document.timexes
+    spans = np.array([*((time.start, time.end) for time in times), *document.reserved]).reshape(-1, 2)
+    firsts = np.searchsorted(words.ends, spans[:, 0], side="right")
+    free = np.ones(len(words), dtype=bool)
+    for first, last in zip(firsts.tolist(), np.searchsorted(words.starts, spans[:, 1]).tolist(), strict=True):
+        free[first:last] = False
+    return free
 
 
 class Facts:
     """A text's words as hashes. The table has a row a token, and a last row of zeros for "no such word"."""
 
     def __init__(self, words: Words) -> None:
-        self._words = words
         sources = (
             (_of_text, words.texts),
             (_of_lemma, words.lemmas),
             (_of_tag, words.tags),
             (_of_dependency, words.deps),
         )
-        self._table = np.zeros((len(words) + 1, len(_COLUMNS)), dtype=np.uint64)
+        self._table = np.zeros((len(words) + 1, len(_COLUMNS)), dtype=np.uint32)
         if len(words):
             blocks = [np.frombuffer(b"".join(map(of, strings)), "<u4") for of, strings in sources]
             self._table[:-1, :-1] = np.hstack([block.reshape(len(words), -1) for block in blocks])
         self._column("kind")[:] = np.where(self._is("part", "VB"), self._column("verb"), self._column("noun"))
-        self._heads = np.array([*words.heads, -1])
-        self._heads[self._heads == np.arange(len(self._heads))] = -1
-        self._sentences = np.array([*words.sentences, -1])
+        self._places = self._neighbours(words)
+
+    def _neighbours(self, words: Words) -> Ints:
+        """[tokens, places]: the token in each place, or -1."""
+        tokens = np.arange(len(words))
+        heads, sentences = np.array([*words.heads, -1]), np.array([*words.sentences, -1, -1])
+        heads[:-1][heads[:-1] == tokens] = -1
+        places = np.full((len(words) + 1, len(_PLACES)), -1, dtype=np.int32)
+        near = tokens[:, None] + _OFFSETS
+        places[:-1, : len(_OFFSETS)] = np.where(sentences[near] == sentences[:-2, None], near, -1)
+        places[:, _PLACES.index("head")], places[:, _PLACES.index("grandhead")] = heads, heads[heads]
+        children, kinds = np.nonzero(self._column("dep")[:, None] == [_hash(name) for name in _CHILDREN])
+        places[heads[children], kinds - len(_CHILDREN)] = children
+        return places[:-1]
 
     def _column(self, name: str) -> Ints:
         return self._table[:, _COLUMNS.index(name)]
 
-    def _is(self, column: str, *values: str) -> np.ndarray:
+    def _is(self, column: str, *values: str) -> Bools:
         return np.logical_or.reduce([self._column(column) == _hash(value) for value in values])
 
-    def candidates(self, document: Document) -> Ints:
-        """The verbs, nouns and adjectives that touch no time and no reserved span."""
-        times = (*document.timexes, document.dct) if document.dct else document.timexes
-        free = self._is("part", "VB", "NN", "JJ")
-        spans = np.array([*((time.start, time.end) for time in times), *document.reserved]).reshape(-1, 2)
-        firsts = np.searchsorted(self._words.ends, spans[:, 0], side="right")
-        for first, last in zip(firsts, np.searchsorted(self._words.starts, spans[:, 1]), strict=True):
-            free[first:last] = False
-        return np.flatnonzero(free)
+    def candidates(self, free: Bools) -> Ints:
+        """The verbs, nouns and adjectives among the free tokens. A URL, file name or code is none of these."""
+        return np.flatnonzero((self._is("part", "VB", "NN", "JJ") & ~self._is("shape", "no word"))[:-1] & free)
 
     def features(self, tokens: Sequence[int] | Ints, templates: tuple[str, ...]) -> Ints:
-        """[templates, tokens] of uint32."""
-        places, columns, at, seeds = _compiled(templates)
-        rows = np.stack([self._place(np.asarray(tokens, dtype=np.int64), place) for place in places])
-        mixed = seeds[:, None]
-        for column, place in zip(columns, at, strict=True):
-            mixed = (mixed * _MULTIPLIER + self._table[rows[place], column[:, None]]) * _MULTIPLIER
-        return (mixed >> np.uint64(32)).astype(np.uint32)
-
-    def _place(self, tokens: Ints, place: str) -> Ints:
-        if place == "head":
-            return self._heads[tokens]
-        if place == "grandhead":
-            return self._heads[self._heads[tokens]]
-        if place.isalpha():
-            children = np.flatnonzero(self._column("dep") == _hash(place))
-            child_of = np.full(len(self._heads), -1)
-            np.maximum.at(child_of, self._heads[children], children)
-            return child_of[tokens]
-        near = np.minimum(np.maximum(tokens + int(place), -1), len(self._words))
-        return np.where(self._sentences[near] == self._sentences[tokens], near, -1)
+        """[templates, tokens] of numbers below 2 ** BITS."""
+        columns, places, facts, mixed = _compiled(templates)
+        rows = self._places[np.asarray(tokens, dtype=np.int64)].T[places]
+        values = self._table.take(rows * len(_COLUMNS) + columns)
+        for fact in facts:
+            mixed = (mixed ^ values[fact]) * _MULTIPLIER
+            mixed ^= mixed >> 15
+        return mixed * _MULTIPLIER >> 32 - BITS

@@ -5,60 +5,87 @@ Each list holds lemmas. After a change here, raise `event_features.VERSION` and 
 
 _NOUNS = {
     "happening": """
-        abdication abduction accident accession acquisition acquittal admission adoption advance aftershock ambush
-        amputation annexation announcement anniversary apology appeal appearance appointment approval arraignment
-        arrest arrival ascent assassination assault attack attempt auction audit audition autopsy avalanche ban
-        bankruptcy banquet baptism battle betrayal biopsy birth blackout blast blaze blizzard blockade bombardment
-        bombing boom boycott breach breakdown breakout breakthrough breakup briefing burglary burial buyout bypass
-        campaign cancellation capture carnage catastrophe ceasefire celebration ceremony checkup chemotherapy clash
-        cleanup closure collapse collision colonoscopy combat commemoration competition completion concert conference
-        confession confirmation conflict confrontation conquest consultation contest conversation conversion
-        conviction coronation coup crackdown crash creation crisis crusade cut cyclone deal death debate debut
-        decision declaration decline decrease default defeat defection delay delivery demolition demonstration
-        departure deployment deportation derailment descent destruction detention deterioration diagnosis dialysis
-        disappearance disaster discharge discovery discussion dismissal dispute disruption dissolution divorce
-        downturn drill drop drought earthquake eclipse election emigration encounter endoscopy epidemic episode
-        eruption escalation escape evacuation evaluation eviction exam examination excavation execution exercise
-        exhibition exile exodus expansion expedition experiment explosion expulsion extradition failure fall famine
-        festival fight fighting fire flight flood flooding funeral gain gathering genocide graduation growth harvest
-        hearing hijacking hospitalisation hospitalization hunt hurricane improvement inauguration incident increase
-        incursion indictment infarction infusion injection inquest inquiry inspection installation insurrection
-        interrogation interruption intervention interview intubation invasion invention investigation journey jump
-        kidnapping killing landing landslide launch layoff leak lecture liberation lockdown loss malfunction manhunt
-        march marriage massacre match meeting meltdown merger migration miscarriage mission move murder mutiny
-        negotiation nomination occupation offensive onset opening operation ouster outage outbreak overdose overhaul
-        overthrow pandemic parade performance persecution pilgrimage plague plunge pregnancy premiere probe procedure
-        procession promotion prosecution protest publication purchase purge quake race radiotherapy raid rally rampage
-        rape ratification rebellion rebound recall recession reconstruction recovery recurrence referendum reform
-        refusal rehearsal reign rejection relapse release relocation removal renovation repair rescue resection
-        resignation restart restoration restructuring resuscitation retirement retreat return reunion review revolt
-        revolution riot rise robbery rollback rollout ruling rupture sale scan scandal search secession seizure
-        session settlement shooting shutdown siege skirmish slaughter slaying slowdown slump speech spill standoff
-        stoppage storm strike stroke struggle summit surge surgery surrender suspension takeoff takeover talk test
-        theft tornado tour tournament tragedy transfer transfusion transition transplant treatment trial trip tsunami
-        typhoon unrest upgrade uprising vaccination verdict victory violence visit vote voyage walkout war wedding
-        wildfire win withdrawal
+        abdication abduction abortion accession accident acquisition acquittal admission adoption advance aftershock
+        airlift airstrike amalgamation ambush amputation annexation anniversary announcement apology appeal appearance
+        appointment approval arraignment arrest arrival arson ascent assassination assault atrocity attack attempt
+        auction audit audition autopsy avalanche backlash bailout ban bankruptcy banquet baptism battle beating
+        beginning betrayal biopsy birth blackout blast blaze bleed bleeding blizzard blockade bombardment bombing boom
+        boycott brawl breach breakdown breakout breakthrough breakup briefing broadcast buildup burglary burial burst
+        buyout bypass calamity campaign cancellation capture carnage catastrophe ceasefire celebration ceremony
+        cessation checkup chemotherapy clampdown clash cleanup clearance climb closure collapse collision colonoscopy
+        combat comeback commemoration competition completion concert concussion conference confession confirmation
+        conflict confrontation conquest consecration consolidation consultation contest conversation conversion
+        conviction convulsion coronation correction coup crackdown crash creation crisis crossing crusade cut cutback
+        cyclone deal death debate debut decision declaration decline decrease default defeat defection delay delivery
+        deluge demise demolition demonstration demotion departure deployment deportation derailment descent destruction
+        detention deterioration detonation diagnosis dialysis dinner disappearance disaster disbandment discharge
+        discovery discussion dismissal displacement dispute disruption dissolution divorce downfall downgrade downpour
+        downtime downturn drill drop drought drowning earthquake eclipse election elimination emergence emigration
+        enactment encounter endoscopy enlistment epidemic episode eruption escalation escape evacuation evaluation
+        eviction exacerbation exam examination excavation execution exercise exhibition exile exodus expansion
+        expedition experiment expiration expiry explosion expulsion extinction extraction extradition failover failure
+        fall famine feast festival fibrillation fight fighting fire firing flight flood flooding foray formation
+        founding fracture funeral gain gala gale game gathering genocide graduation growth gunfire haemorrhage handover
+        handshake harvest hearing hemorrhage hijacking hike homecoming homicide honeymoon hospitalisation
+        hospitalization hunt hurricane impeachment implantation imprisonment improvement inauguration inception incident
+        incision increase incursion indictment infarction infusion injection inquest inquiry insertion inspection
+        installation insurgency insurrection interrogation interruption intervention interview introduction intubation
+        invasion invention investigation journey jump kidnapping killing landing landslide launch layoff leak lecture
+        liberation liquidation lockdown looting loss lunch lynching malfunction maneuver manhunt manoeuvre marathon
+        march marriage massacre match meeting meltdown merger migration miscarriage mishap mission monsoon move murder
+        mutiny negotiation nomination occupation offensive onset opening operation ordeal ordination ouster outage
+        outbreak outflow overdose overhaul overthrow pandemic parade pardon passage pause performance persecution picnic
+        pilgrimage plague plebiscite plunge pogrom pregnancy premiere presentation probe procedure procession promotion
+        prosecution protest publication pullout purchase purge pursuit quake race radiotherapy raid rainfall rally
+        rampage rape ratification readmission rebellion reboot rebound recall recession recital reconciliation
+        reconquest reconstruction recovery recurrence redeployment reelection referendum referral reform refusal regatta
+        rehearsal reign rejection relapse release relocation remission removal renewal renovation reopening repair
+        repatriation repeal rescue resection reshuffle resignation restart restoration restructuring resumption
+        resurgence resuscitation retirement retreat return reunion reversal review revision revival revolt revolution
+        riot rise robbery rollback rollout roundup ruling runoff rupture sabotage sacking sale scan scandal schism
+        screening search secession seizure selloff seminar separation session setback settlement shakeup shipwreck
+        shooting shootout shot showdown shutdown siege sinking skirmish slaughter slaying slowdown slump snowfall
+        snowstorm speech spike spill split spree stabbing stampede standoff start stay stoppage storm strike stroke
+        struggle succession summit surge surgery surrender suspension swap syncope takeoff takeover talk test theft
+        thunderstorm tornado torture tour tournament tragedy transfer transformation transfusion transition transplant
+        treatment trek tremor trial trip triumph tsunami tumble turnaround typhoon unification unrest upgrade upheaval
+        uprising upsurge uptick vaccination verdict veto victory vigil violence visit vote voyage walk walkout war
+        wedding wildfire win withdrawal wreck
     """,
     "act or result": """
-        accord accusation action agreement aid allegation analysis answer assessment bid call challenge change charge
-        claim comment commitment complaint contribution crime criticism damage demand development donation effort
-        estimate event expectation finding forecast infection injury investment lawsuit offer order payment plan plea
-        pledge poll prediction preparation process promise proposal reaction recommendation reduction remark
-        replacement report request research response sanction sentence shipment statement step study suit survey
-        testimony threat transaction violation warning work
+        abuse accord accusation achievement act action adjustment agreement aid allegation amendment analysis answer
+        assessment assistance bid boost break call challenge change charge claim close comment commitment complaint
+        compromise concession condemnation contribution controversy cooperation corrosion cough crime criticism damage
+        demand development dialogue donation effort embargo entry error estimate event expectation extension fault fever
+        finding flow forecast fraud headache help illness impact infection initiative injury investment invitation
+        involvement issuance lawsuit litigation maintenance mediation mistake nausea notification objection offence
+        offense offer offering order outcome pain participation payment plan plea pledge poll prediction preparation
+        proceeding process promise proposal punishment questioning rain rash reaction recommendation reduction remark
+        replacement report request research resistance response revelation sanction selection sentence shift shipment
+        show spending spread statement step stop study success suit suppression survey swelling testimony threat
+        transaction use verification violation warning work
     """,
     "person or body": """
         administration agency analyst army association audience authority bank board chairman child citizen coalition
-        commission committee community company congregation corporation council court crew customer defendant
-        delegation department director division doctor employee engineer establishment executive faction family
-        federation firm force foundation generation government group institution investor judge king lawyer leader
-        leadership man management manager member minister ministry movement nation nurse officer official operator
-        opposition organisation organization owner parliament party patient people person police population president
-        queen resident school soldier spokesman spokeswoman staff student team troop union unit university woman worker
+        commission committee community company congregation corporation council court crew customer defendant delegation
+        department director division doctor employee engineer establishment executive faction family federation firm
+        force foundation generation government group institution investor judge king lawyer leader leadership man
+        management manager member minister ministry movement nation nurse officer official operator opposition
+        organisation organization owner parliament party patient people person police population president queen
+        resident school soldier spokesman spokeswoman staff student team troop union unit university woman worker
     """,
     "time": """
         afternoon age century date day decade era evening hour minute moment month morning night period quarter season
         second time today tomorrow week weekend year yesterday
+    """,
+    "thing or place": """
+        account aircraft apartment area article bed boat body book border bridge building camp capital car cash cell
+        center centre city coast computer country currency device document dollar door drug engine equipment facility
+        factory field file food fuel gas goods gun hand head home hospital hotel house industry island land letter line
+        list machine market material medication medicine money newspaper office oil page paper percent phone picture
+        place plane plant product property province region river road room section server share ship shop site software
+        state station stock store street system table technology territory tool town track train truck vehicle village
+        wall water weapon window world
     """,
 }
 _VERBS = {
@@ -86,8 +113,16 @@ _VERBS = {
         locate mean pertain regard relate represent resemble seem situate
     """,
 }
+# Procedures and processes, for nouns that no list holds.
+_HAPPENING_ENDINGS = ("ectomy", "ostomy", "otomy", "oscopy", "plasty", "centesis", "isation", "ization")
 
-NOUN_KINDS = {lemma: kind for kind, lemmas in _NOUNS.items() for lemma in lemmas.split()}
-VERB_KINDS = {lemma: kind for kind, lemmas in _VERBS.items() for lemma in lemmas.split()} | {
-    lemma: lemma for lemma in ("be", "do", "have")
-}
+_NOUN_KINDS = {lemma: kind for kind, lemmas in _NOUNS.items() for lemma in lemmas.split()}
+_VERB_KINDS = {lemma: kind for kind, lemmas in _VERBS.items() for lemma in lemmas.split()}
+
+
+def noun_kind(lemma: str) -> str:
+    return _NOUN_KINDS.get(lemma) or ("happening" if lemma.endswith(_HAPPENING_ENDINGS) else "other")
+
+
+def verb_kind(lemma: str) -> str:
+    return lemma if lemma in ("be", "do", "have") else _VERB_KINDS.get(lemma, "other")

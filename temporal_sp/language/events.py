@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from temporal_sp.arrays import Floats, Ints
 from temporal_sp.document import Document, Event, fresh_ids
 from temporal_sp.errors import InputError
-from temporal_sp.language.event_features import CLASS, EXTENT, VERSION, Facts
+from temporal_sp.language.event_features import BITS, CLASS, EXTENT, VERSION, Facts, free_tokens
+from temporal_sp.language.event_rules import DOUBTFUL, event_spans, hinted
 from temporal_sp.language.grammar import grammar
 from temporal_sp.language.parsing import Parsed, Words
 
@@ -21,18 +22,27 @@ _EVENT_ID = re.compile(rb"""["']\s*(ei?\d+)\s*["']""", re.IGNORECASE)
 
 @dataclass(frozen=True, eq=False)
 class Linear:
-    """Sorted feature hashes, [features, outputs] of weights, and a bias for each output."""
+    """Feature hashes, [features, outputs] of weights, and a bias for each output."""
 
     keys: Ints
     weights: Floats
     bias: Floats
 
+    @cached_property
+    def _lookup(self) -> tuple[Ints, Floats]:
+        """Each hash's row in a table of weights. Row 0, all zeros, serves the features that training did not keep."""
+        rows = np.zeros(2**BITS, dtype=np.int32)
+        rows[self.keys] = np.arange(1, len(self.keys) + 1)
+        return rows, np.pad(self.weights.astype(np.float32), ((1, 0), (0, 0)))
+
     def scores(self, features: Ints) -> Floats:
-        """[templates, tokens] of hashes to [tokens, outputs]. A feature that training did not keep counts for 0."""
-        distinct, inverse = np.unique(features, return_inverse=True)
-        rows = np.minimum(np.searchsorted(self.keys, distinct), len(self.keys) - 1)
-        weights = np.where((self.keys[rows] == distinct)[:, None], self.weights[rows], 0).astype(np.float32)
-        return weights[inverse.reshape(features.shape)].sum(axis=0) + self.bias
+        """[templates, tokens] of hashes to [tokens, outputs]."""
+        rows, weights = self._lookup
+        return weights.take(rows.take(features), axis=0).sum(axis=0) + self.bias
+
+    def __reduce__(self) -> tuple[type, tuple[Ints, Floats, Floats]]:
+        """Worker processes are sent the weights without the large lookup table."""
+        return Linear, (self.keys, self.weights, self.bias)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,15 +55,18 @@ class EventTagger:
 
     def find(self, document: Document, words: Words) -> tuple[Event, ...]:
         """The events of the text, under ids that the document does not use. Its own events are not consulted."""
-        facts = Facts(words)
-        tokens = facts.candidates(document)
-        tokens = tokens[self.extent.scores(facts.features(tokens, EXTENT))[:, 0] > 0]
+        facts, free = Facts(words), free_tokens(document, words)
+        tokens = facts.candidates(free)
+        scores = self.extent.scores(facts.features(tokens, EXTENT))[:, 0]
+        doubtful = tokens[(scores > DOUBTFUL) & (scores <= 0)].tolist()
+        chosen = tokens[scores > 0].tolist() + [token for token in doubtful if hinted(words, token)]
+        spans = event_spans(words, chosen, free)
+        classes = self._classes(facts, [token for token, _, _ in spans])
         taken = _ids_in(document)
+        ids = zip(fresh_ids("ei", taken), fresh_ids("e", taken), strict=True)
         events = []
-        for token, event_class, eiid, eid in zip(
-            tokens.tolist(), self._classes(facts, tokens), fresh_ids("ei", taken), fresh_ids("e", taken), strict=False
-        ):
-            start, end = words.starts[token], words.ends[token]
+        for (token, first, last), event_class, (eiid, eid) in zip(spans, classes, ids, strict=False):
+            start, end = words.starts[first], words.ends[last]
             tense, aspect, polarity, modality, pos, _ = grammar(words, token)
             text = document.text[start:end]
             events.append(Event(eiid, start, end, text, eid, event_class, tense, aspect, polarity, modality, pos))
@@ -91,7 +104,7 @@ class EventTagger:
         """The TimeML class that each token would have as an event."""
         return self._classes(Facts(words), tokens)
 
-    def _classes(self, facts: Facts, tokens: Sequence[int] | Ints) -> list[str]:
+    def _classes(self, facts: Facts, tokens: Sequence[int]) -> list[str]:
         best = self.event_class.scores(facts.features(tokens, CLASS)).argmax(axis=1)
         return [self.class_names[number] for number in best.tolist()]
 
@@ -124,6 +137,8 @@ def shipped_tagger() -> EventTagger:
 
 def _linear(arrays: Mapping[str, np.ndarray], name: str, outputs: int) -> Linear:
     keys = _array(arrays, f"{name}_keys", "u", (None,))
+    if keys.max() >= 2**BITS:
+        raise _damaged(f"{name}_keys")
     weights = _array(arrays, f"{name}_weights", "f", (len(keys), outputs))
     return Linear(keys, weights, _array(arrays, f"{name}_bias", "f", (outputs,)))
 
@@ -135,8 +150,12 @@ def _array(arrays: Mapping[str, np.ndarray], name: str, kinds: str, shape: tuple
         size in (None, found) for size, found in zip(shape, array.shape, strict=True)
     )
     if array.dtype.kind not in kinds or not fits or not array.size:
-        raise InputError(f"the event tagger is damaged: its array {name} is missing or malformed; train it again")
+        raise _damaged(name)
     return array
+
+
+def _damaged(name: str) -> InputError:
+    return InputError(f"the event tagger is damaged: its array {name} is missing or malformed; train it again")
 
 
 def _ids_in(document: Document) -> set[str]:

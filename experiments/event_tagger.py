@@ -1,0 +1,94 @@
+"""Train and measure the event tagger.
+
+python -m experiments.event_tagger train    write temporal_sp/assets/events.npz from te3:train and silver
+python -m experiments.event_tagger check    the development figures, on which its settings were chosen
+python -m experiments.event_tagger test     the shipped tagger on platinum
+python -m experiments.event_tagger speed    time to load it, and time a token
+"""
+
+import argparse
+import io
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from experiments.parses import parsed_corpus
+from temporal_sp.corpora.storage import data_folder
+from temporal_sp.document import Document
+from temporal_sp.evaluation.counts import Counts
+from temporal_sp.evaluation.entities import event_counts
+from temporal_sp.files import write_atomically
+from temporal_sp.language.events import SHIPPED_FILE, EventTagger, shipped_tagger
+from temporal_sp.language.parsing import Parsed
+from temporal_sp.learning.tagger import train_tagger
+
+RESAMPLES = 2000
+
+
+def bare(document: Document) -> Document:
+    return Document(document.id, document.text)
+
+
+def report(name: str, tagger: EventTagger, documents: Sequence[Parsed]) -> None:
+    """TempEval-3's task B from bare text, with a 95% bootstrap interval over documents for the extent."""
+    counts = [
+        event_counts(gold.document, replace(gold.document, events=tagger.find(bare(gold.document), gold.words)))
+        for gold in documents
+    ]
+    totals = {key: Counts.total(document[key] for document in counts) for key in counts[0]}
+    draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
+    resampled = np.array([document["extent"] for document in counts])[draws].sum(axis=1)
+    low, high = np.percentile([Counts(*row).f1 for row in resampled.tolist()], [2.5, 97.5])
+    extent = totals.pop("extent")
+    attributes = "  ".join(f"{key} {total.f1:.1f}" for key, total in totals.items())
+    print(
+        f"{name:32} P {extent.precision:.1f}  R {extent.recall:.1f}  F1 {extent.f1:.1f} ({low:.1f} to {high:.1f})  "
+        + attributes
+    )
+
+
+def train() -> None:
+    tagger = train_tagger(parsed_corpus("te3:train"), silver=parsed_corpus("silver"))
+    file = io.BytesIO()
+    np.savez_compressed(file, **tagger.arrays())
+    write_atomically(SHIPPED_FILE, file.getvalue())
+    print(f"{SHIPPED_FILE.name}: {SHIPPED_FILE.stat().st_size / 1e6:.1f} MB")
+
+
+def check() -> None:
+    training, dev = parsed_corpus("te3:train"), parsed_corpus("te3:dev")
+    in_aquaint = {path.stem for path in data_folder("te3/aquaint").glob("*.tml")}
+    aquaint = [parsed for parsed in training if parsed.document.id in in_aquaint]
+    timebank = [parsed for parsed in training if parsed.document.id not in in_aquaint]
+    report("shipped -> te3:dev", shipped_tagger(), dev)
+    report("te3:train -> te3:dev", train_tagger(training), dev)
+    report("TimeBank -> AQUAINT", train_tagger(timebank), aquaint)
+    report("AQUAINT -> TimeBank", train_tagger(aquaint), timebank)
+    report("12 of TimeBank -> te3:dev", train_tagger(timebank[:: len(timebank) // 12][:12]), dev)
+
+
+def test() -> None:
+    report("shipped -> te3:test", shipped_tagger(), parsed_corpus("te3:test"))
+
+
+def speed() -> None:
+    documents = parsed_corpus("te3:train")
+    start = time.process_time()
+    tagger = shipped_tagger()
+    tagger.find(bare(documents[0].document), documents[0].words)
+    print(f"load and first document: {1e3 * (time.process_time() - start):.0f} ms")
+    for name in ("first pass", "second pass"):
+        start = time.process_time()
+        for parsed in documents:
+            tagger.find(bare(parsed.document), parsed.words)
+        each = (time.process_time() - start) / sum(len(parsed.words) for parsed in documents)
+        print(f"{name}: {1e6 * each:.1f} microseconds a token")
+
+
+if __name__ == "__main__":
+    steps = {step.__name__: step for step in (train, check, test, speed)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("step", choices=steps)
+    steps[parser.parse_args().step]()
