@@ -10,8 +10,8 @@ from temporal_sp.language.times.setting import FUTURE, PAST, PLUPERFECT, PRESENT
 BACK, FORWARD = Lean(1, 1000), Lean(1000, 1)
 # By tense: for a month or a date, for one that modifies a noun, and for a weekday.
 _FROM_SPEECH = {
-    PLUPERFECT: (Lean(1, 30), Lean(1, 4), BACK),
-    PAST: (Lean(1, 30), Lean(1, 4), BACK),
+    PLUPERFECT: (Lean(1, 15), Lean(1, 4), BACK),
+    PAST: (Lean(1, 10), Lean(1, 4), BACK),
     PRESENT: (Lean(1, 1), Lean(1, 1), Lean(1.1, 1)),
     PROSPECT: (Lean(3, 1), Lean(2, 1), Lean(7, 1)),
     FUTURE: (Lean(12, 1), Lean(3, 1), FORWARD),
@@ -22,9 +22,10 @@ _FROM_STORY = {PLUPERFECT: BACK, FUTURE: FORWARD}
 _ONWARD = Lean(2, 1)
 _BIRTH = frozenset(("dob", "d.o.b.", "birth", "birthdate"))
 _REPORTING = frozenset(("say", "tell", "report", "announce"))
+_VISITS = frozenset(("present", "admit", "discharge", "readmit"))
 _FIGURES = frozenset(("$", "£", "€", "%", "percent", "cents", "million", "billion", "compared", "results"))
-# In days: how near the time of speech is still "the present", and how near the scene a date returns to it.
-_PRESENT, _SCENE = 7, 45
+# In days: how near the time of speech is still the present, how near a scene still belongs to it, and what is history.
+_PRESENT, _SCENE, _OLD = 7, 45, 730
 # In sentences: how long a day stays in mind for a clock time, in a text that is no log of times.
 _MEMORY = 3
 
@@ -40,15 +41,27 @@ def is_narrative(mentions: Sequence[Mention], created: Point | None) -> bool:
     for _, _, meaning, _ in mentions:
         if meaning.type != "DATE" or not meaning.names_date:
             continue
+        prepared = full_dates if meaning.weekday else years
         if meaning.year is not None:
             years += 1
             full_dates += bool(meaning.day or meaning.holiday)
-        elif meaning.anchor in (SPEECH, QUARTER) or (
-            not meaning.anchor and not (full_dates if meaning.weekday else years)
-        ):
+        elif meaning.anchor in (SPEECH, QUARTER) or not (meaning.anchor or prepared):
             leaning += 1
             weight = 3 if not years or (meaning.weekday and created) else weight
     return years > weight * leaning or (years >= leaning > 0 and weight == 1)
+
+
+def _hangs_from(site: Site, lemmas: frozenset[str]) -> bool:
+    return any(site.words.lemmas[token] in lemmas for token in site.governors()[:2])
+
+
+def _lean_from_speech(meaning: Meaning, site: Site, tense: str) -> Lean:
+    if meaning.weekday and not meaning.month and not meaning.day:
+        # "Tuesday's ruling" is over, whatever is said about it.
+        return _FROM_SPEECH["" if tense in (PRESENT, PROSPECT) and site.next_tag == "POS" else tense][2]
+    # "Was extended to 20 May".
+    limit = tense == PAST and site.before() in ("to", "until", "through", "for")
+    return _FROM_SPEECH[PRESENT if limit else tense][site.modifies_noun]
 
 
 class Anchors:
@@ -66,28 +79,30 @@ class Anchors:
         # What is known of the scene when it is not on the calendar, such as XXXX-03-05.
         self.open_scene = ""
         self._log = sum(mention.meaning.hour is not None for mention in mentions) >= 2
-        self._begun = self._story_is_heading = False
+        self._begun = False
+        self._story_tense = ""
+        self._old_dates = self._story_sentence = 0
         self._scene_sentence = 0
         self._quarter: Point | None = None
         self._last: tuple[int, Point | None] = (-1, None)
 
     def for_date(self, meaning: Meaning, site: Site, tense: str) -> tuple[Point | None, Lean]:
-        story = self._last[1] if self._last[0] == site.sentence else self.story
+        """The anchor of a date, and which way to look from it."""
+        same_sentence = self._last[0] == site.sentence
+        story = self._last[1] if same_sentence else self.story
         if meaning.year is not None:
             return (story if self.narrative and story and meaning.grain == "decade" else self.speech), _ONWARD
-        weekday = meaning.weekday and not meaning.month and not meaning.day
-        lean = _FROM_SPEECH[tense][2 if weekday else site.modifies_noun]
-        if weekday and tense in (PRESENT, PROSPECT) and site.next_tag == "POS":
-            lean = _FROM_SPEECH[""][2]
         if meaning.anchor == STORY:
             compares = meaning.unit == "year" and meaning.sign == -1 and not self.narrative
             return (self.speech if compares and not self._begun else story), Lean(1, 1)
-        if meaning.anchor == SPEECH or not self.narrative or (story is None and not self._begun):
+        lean = _lean_from_speech(meaning, site, tense)
+        if not meaning.anchor and self._old_dates > 2 and self.narrative and tense == PRESENT:
+            # Deep in a history, a present tense may be the historian's as well as the writer's day.
+            return None if self._leaves_the_past(site) else story, _ONWARD
+        if meaning.anchor == SPEECH or not self._follows_story(meaning, site, story, tense):
             return self.speech, lean
-        if self.speech and (self._holds_speech(story) or (tense == FUTURE and "will" in site.nearby(12))):
-            return self.speech, lean
-        lean = lean if self._story_is_heading else _FROM_STORY.get(tense, _ONWARD)
-        return (self.scene if self._returns_to_scene(meaning, story, site) else story), lean
+        lean = _FROM_STORY.get(tense, _ONWARD) if self._story_tense else lean
+        return (self.scene if not same_sentence and self._returns_to_scene(meaning, story) else story), lean
 
     def quarter(self, meaning: Meaning, site: Site) -> Point | None:
         """The quarter under discussion, for "the quarter" and for the "a year ago" beside its figures."""
@@ -96,7 +111,7 @@ class Anchors:
                 return self._quarter
             self._quarter = self.speech.moved(-1, "quarter")
             return self._quarter
-        year_back = (meaning.sign, meaning.count, meaning.unit) == (-1, 1, "year") and not meaning.month
+        year_back = (meaning.sign, meaning.amount, meaning.unit) == (-1, 1, "year") and not meaning.month
         return self._quarter if year_back and not _FIGURES.isdisjoint(site.nearby(12)) else None
 
     def for_clock(self, site: Site) -> Point | None:
@@ -104,17 +119,26 @@ class Anchors:
         sentence, last = self._last
         if sentence == site.sentence and last:
             return last if last.within("day") else None
+        if self.speech and self.speech.within("day") and self._leaves_the_past(site):
+            return None if self.in_history else self.speech.widened("day")
         if self.scene or self.open_scene:
             return self.scene if self._log or site.sentence - self._scene_sentence <= _MEMORY else None
         elsewhere = self._begun and self.narrative and not self._holds_speech(self.story)
         return self.speech.widened("day") if self.speech and self.speech.within("day") and not elsewhere else None
 
+    @property
+    def in_history(self) -> bool:
+        """Whether the story lies years back, so that "today" means nowadays."""
+        if not (self.narrative and self.story):
+            return False
+        return self._is_old(self.story) if self.speech else not self.story.within("day")
+
     def note(self, point: Point | None, meaning: Meaning, site: Site, tense: str) -> None:
         """Take in a date. None is one that could not be placed, after which the story's date is unknown."""
         if site.before() in _BIRTH or site.before(2) in _BIRTH:
             return
-        if point and point.grain == "quarter" and meaning.sign != -1:
-            self._quarter = point
+        if point and point.grain == "quarter" and meaning.sign != -1 and tense not in (PROSPECT, FUTURE):
+            self._quarter = self._quarter if self.speech and point.day + 80 > self.speech.day else point
         if self._begun and (site.before() == "(" or site.after() == ")"):
             return
         looks_back = meaning.anchor in (STORY, QUARTER) and meaning.sign == -1
@@ -128,7 +152,33 @@ class Anchors:
         elif not point or (self.scene and point.day > self.scene.day):
             self.scene = None
         if self.narrative or not self._is_dateline(point, site):
-            self.story, self._begun, self._story_is_heading = point, True, not tense
+            self.story, self._story_tense, self._story_sentence = point, tense, site.sentence
+            self._begun = self._begun or not site.in_relative_clause
+            self._old_dates = self._old_dates + 1 if self._is_old(point) and tense == PAST else 0
+
+    def _follows_story(self, meaning: Meaning, site: Site, story: Point | None, tense: str) -> bool:
+        if not self._begun or self._holds_speech(story) or self._leaves_the_past(site):
+            return False
+        if self.narrative:
+            return not self._is_recent_visit(meaning, site)
+        # A passage of history within the news, as in an obituary.
+        goes_on = self._old_dates > 1 and site.sentence - self._story_sentence <= 1 and tense == PAST
+        return goes_on and bool(meaning.month or meaning.section) and not _hangs_from(site, _REPORTING)
+
+    def _leaves_the_past(self, site: Site) -> bool:
+        return self._story_tense == PAST and self._last[0] != site.sentence and site.told_in_present
+
+    def _is_recent_visit(self, meaning: Meaning, site: Site) -> bool:
+        """As in "She had surgery in 2010. She presented on 3 March.", in a note of 5 March."""
+        if not (self.speech and meaning.day and _hangs_from(site, _VISITS)) or (
+            self.story and self.story.within("day")
+        ):
+            return False
+        near = locate(meaning, self.speech, BACK)
+        return near is not None and 0 <= self.speech.day - near.day <= _SCENE
+
+    def _is_old(self, point: Point | None) -> bool:
+        return bool(point and self.speech and self.speech.day - point.day > _OLD)
 
     def _is_aside(self, point: Point | None, site: Site, tense: str) -> bool:
         if point and point.within("minute") and tense != FUTURE:
@@ -143,14 +193,14 @@ class Anchors:
         """As in "officials said on Tuesday", which dates the news and not its story."""
         if not (point and self.speech and abs(point.day - self.speech.day) <= _PRESENT):
             return False
-        return any(site.words.lemmas[token] in _REPORTING for token in site.governors()[:2])
+        return _hangs_from(site, _REPORTING)
 
     def _holds_speech(self, point: Point | None) -> bool:
         return bool(point and self.speech and point.day <= self.speech.day < point.day + point.days)
 
-    def _returns_to_scene(self, meaning: Meaning, story: Point | None, site: Site) -> bool:
+    def _returns_to_scene(self, meaning: Meaning, story: Point | None) -> bool:
         """As "14 March" does after "On 12 March 2024 the pump failed. It was built in 2019."."""
-        if not (self.scene and story and meaning.day and meaning.month) or self._last[0] == site.sentence:
+        if not (self.scene and story and meaning.day and meaning.month):
             return False
         near = locate(meaning, self.scene, _ONWARD) if story.day < self.scene.day - _SCENE else None
         return near is not None and 0 <= near.day - self.scene.day <= _SCENE

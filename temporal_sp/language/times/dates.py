@@ -58,7 +58,7 @@ def locate(meaning: Meaning, anchor: Point | None, lean: Lean) -> Point | None:
 
 def steps(meaning: Meaning) -> tuple[int, str] | None:
     """How many of which unit a phrase such as "two years later" moves by; None if it does not say."""
-    count, unit = meaning.count, meaning.unit
+    count, unit = meaning.amount, meaning.unit
     if count is None:
         return (meaning.sign or 0, unit) if unit in SECONDS and unit != "millennium" else None
     if count == UNKNOWN:

@@ -21,8 +21,8 @@ def find_timexes(document: Document, words: Words, date_order: str | None = None
 
     A numeric date that reads both ways is month-first (day-first if dotted), unless `date_order` settles it.
     """
-    entities = (*document.events, document.dct) if document.dct else document.events
-    taken = [*((entity.start, entity.end) for entity in entities), *document.reserved]
+    taken = [*((event.start, event.end) for event in document.events), *document.reserved]
+    taken += [(document.dct.start, document.dct.end)] if document.dct else []
     mentions = find_mentions(document.text, words, taken)
     normals = _normals(document, words, mentions, date_order)
     ids = fresh_ids("t", document.numbers)

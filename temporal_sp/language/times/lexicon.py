@@ -87,8 +87,8 @@ HELPER_WORDS: dict[str, Entries] = {
     "FURTHER": _each("sign", (-1, 0, 1), "previous preceding prior, same, next following subsequent ensuing"),
     "PHASE": _each("mod", ("START", "MID", "END"), "early earlier, mid, late later"),
     "EDGE": _each("mod", ("START", "MID", "END"), "beginning start, middle, end close"),
-    "FEW": _all("few several many some numerous", count=UNKNOWN),
-    "MASSES": _all("tens dozens hundreds thousands millions billions", count=UNKNOWN),
+    "FEW": _all("few several many some numerous", amount=UNKNOWN),
+    "MASSES": _all("tens dozens hundreds thousands millions billions", amount=UNKNOWN),
     "ROUGHLY": _all("about around approximately approx roughly some ~", mod="APPROX"),
     "FILLER": _all("more additional further extra consecutive straight successive full whole long business working "
                    "trading calendar"),

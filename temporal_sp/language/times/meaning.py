@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 Features = dict[str, Any]
 
 SPEECH, STORY, QUARTER = "speech", "story", "quarter"
-# The `count` of "several weeks".
+# The `amount` of "several weeks".
 UNKNOWN = -1
 
 
@@ -46,11 +46,11 @@ class Meaning(NamedTuple):
     # MO, MI, AF, EV or NI.
     part: str = ""
 
-    count: float | None = None
+    amount: float | None = None
     unit: str = ""
     # The "30 minutes" of "2 hours 30 minutes".
     rest: tuple[float, str] | None = None
-    # Back, here or forward from the anchor: by `count` units or, with no unit, to the month or day that is named.
+    # Back, here or forward from the anchor: by `amount` units or, with no unit, to the month or day that is named.
     sign: int | None = None
     # SPEECH for the creation time, STORY for the last date mentioned, QUARTER for the quarter under discussion;
     # empty for whichever of the first two the text follows.

@@ -70,7 +70,7 @@ def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
         if normal.point:
             anchors.note(normal.point, meaning, site, tense)
         return normal
-    if tense == PRESENT and site.phrase.lower() == "today" and _is_history(anchors):
+    if tense == PRESENT and site.phrase.lower() == "today" and anchors.in_history:
         return Normal("DATE", "PRESENT_REF")
     if (quarter := anchors.quarter(meaning, site)) or meaning.anchor == QUARTER:
         point = quarter and quarter.moved(4 * (meaning.sign or 0), "quarter")
@@ -84,19 +84,11 @@ def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
     return normal
 
 
-def _is_history(anchors: Anchors) -> bool:
-    """Whether the story lies years back, so that "today" means nowadays."""
-    story, speech = anchors.story, anchors.speech
-    if not (anchors.narrative and story):
-        return False
-    return speech.day - story.day > 730 if speech else not story.within("day")
-
-
 def _left_of(anchor: Point | None, meaning: Meaning) -> Point | None:
     """Roughly where the story stands after a move that could not be worked out."""
     if not anchor or _is_short(meaning, anchor):
         return anchor
-    grain = _AFTER_VAGUE.get(meaning.unit) if meaning.count == UNKNOWN else None
+    grain = _AFTER_VAGUE.get(meaning.unit) if meaning.amount == UNKNOWN else None
     return (anchor.widened(grain) if anchor.within(grain) else anchor) if grain else None
 
 
@@ -109,7 +101,9 @@ def _is_short(meaning: Meaning, anchor: Point) -> bool:
 def _dated(meaning: Meaning, anchor: Point | None, lean: Lean) -> Normal:
     point = locate(meaning, anchor, lean)
     if point is None and meaning.month and meaning.day and _no_such_day(meaning):
-        month = _dated(meaning._replace(day=0, weekday=0, hour=None, part="", grain=""), anchor, lean).value
+        month = _dated(
+            meaning._replace(day=0, numbers=None, weekday=0, hour=None, part="", grain=""), anchor, lean
+        ).value
         return Normal("DATE", month if month.endswith("_REF") else f"{month}-XX", meaning.mod)
     value = point.value if point else _open(meaning, anchor)
     if meaning.names_time and _WHOLE_DAY.match(value):
@@ -126,7 +120,7 @@ def _open(meaning: Meaning, anchor: Point | None) -> str:
     """The value of a date that could not be placed."""
     if meaning.names_day or meaning.month or meaning.section:
         return open_value(meaning)
-    if meaning.count == UNKNOWN and meaning.anchor == SPEECH:
+    if meaning.amount == UNKNOWN and meaning.anchor == SPEECH:
         return "PAST_REF" if meaning.sign == -1 else "FUTURE_REF"
     unit = (steps(meaning) or (0, meaning.unit if meaning.unit in SECONDS else "week"))[1]
     return unknown_value(unit, anchor if anchor and _is_short(meaning, anchor) else None)
@@ -134,10 +128,10 @@ def _open(meaning: Meaning, anchor: Point | None) -> str:
 
 def _mod(meaning: Meaning) -> str:
     """A bound on a distance, or a round one such as "a century ago", leaves the date itself approximate."""
-    if meaning.count is None or meaning.mod in ("START", "MID", "END"):
+    if meaning.amount is None or meaning.mod in ("START", "MID", "END"):
         return meaning.mod
-    rough = meaning.unit in ("decade", "century", "millennium") or (meaning.count >= 100 and meaning.count % 50 == 0)
-    return "APPROX" if (meaning.mod or rough) and meaning.count != UNKNOWN else ""
+    rough = meaning.unit in ("decade", "century", "millennium") or (meaning.amount >= 100 and meaning.amount % 50 == 0)
+    return "APPROX" if (meaning.mod or rough) and meaning.amount != UNKNOWN else ""
 
 
 def _timed(meaning: Meaning, day: Point | None, unplaced: str, follows: bool) -> Normal:

@@ -43,7 +43,7 @@ def digit_readings(text: str) -> Iterator[Reading]:
         yield from _suffixed(bool(match[1]), match[2], match[3])
     else:
         if _DECIMAL.fullmatch(text):
-            yield "COUNT", {"count": float(text.replace(",", ""))}
+            yield "COUNT", {"amount": float(text.replace(",", ""))}
             if "," in text:
                 yield "ANY_YEAR", {"year": int(text.replace(",", ""))}
         if (match := _CLOCK.fullmatch(text)) and (int(match[1]), int(match[3])) <= (24, 0):
@@ -63,7 +63,7 @@ def _clock(hour: str, minute: str) -> Features:
 def _whole_number(text: str) -> Iterator[Reading]:
     number, padded = int(text), text.startswith("0")
     if not padded or len(text) == 2:
-        yield "COUNT", {"count": number}
+        yield "COUNT", {"amount": number}
     if not padded and len(text) < 6:
         yield "ANY_YEAR", {"year": number}
     if len(text) <= 2:
@@ -79,7 +79,8 @@ def _whole_number(text: str) -> Iterator[Reading]:
         if number in _YEARS:
             yield "YEAR", {"year": number}
         if number <= 2400 and number % 100 < 60:
-            yield "MILITARY", _clock(text[:2], text[2:]) | {"dial": "24"}
+            # 0830 can be no year, so it needs less to vouch for it than 1430 does.
+            yield "PADDED" if padded else "MILITARY", _clock(text[:2], text[2:]) | {"dial": "24"}
 
 
 def _suffixed(elided: bool, digits: str, suffix: str) -> Iterator[Reading]:
@@ -127,7 +128,7 @@ def spelt_readings(words: Sequence[str], start: int) -> Iterator[tuple[int, Read
         number, end = number * scale + extra, after if extra else following + 1
         yield end, ("ANY_YEAR", {"year": number})
     if scale or words[start] != "a":
-        yield end, ("COUNT", {"count": number})
+        yield end, ("COUNT", {"amount": number})
 
 
 def _below_hundred(words: Sequence[str], start: int) -> tuple[int, int]:

@@ -30,12 +30,10 @@ _PLAIN = str.maketrans("’–‐‑−", "'----")
 _SPELT = {*CARDINALS, *ORDINALS, "a"}
 _TRIGGERS = OTHER_TRIGGERS.union(*TIME_WORDS.values())
 _TRIGGER_READINGS = {
-    *("YEAR", "EARLY_YEAR", "DECADE", "DECADE_NAME", "ORDINAL_DAY", "MILITARY", "DIGITAL"),
+    *("YEAR", "EARLY_YEAR", "DECADE", "DECADE_NAME", "ORDINAL_DAY", "MILITARY", "PADDED", "DIGITAL"),
     *("FULL_DATE", "DAY_AND_MONTH", "MONTH_AND_YEAR"),
 }
 _OTHER, _KNOWN, _TRIGGER = range(3)
-# No phrase reaches further than this from a trigger.
-_REACH = 10
 
 
 def find_mentions(text: str, words: Words, taken: Iterable[Span]) -> list[Mention]:
@@ -105,20 +103,11 @@ def _kind(word: str) -> int:
 
 
 def _windows(words: Words) -> Iterator[Span]:
-    """Runs of tokens that the rules know, around each trigger."""
-    kinds = list(map(_kind, words.lowers))
+    """The runs of tokens that the rules know, if they hold a trigger."""
+    kinds = bytes(map(_kind, words.lowers)) + bytes([_OTHER])
     end = 0
-    for trigger in [token for token, kind in enumerate(kinds) if kind == _TRIGGER]:
-        if trigger < end:
-            continue
-        start = trigger
-        while start > end and trigger - start < _REACH and kinds[start - 1]:
-            start -= 1
-        end = last = trigger + 1
-        while end < len(kinds) and end - last < _REACH and kinds[end]:
-            end += 1
-            if kinds[end - 1] == _TRIGGER:
-                last = end
+    while (trigger := kinds.find(_TRIGGER, end)) >= 0:
+        start, end = kinds.rfind(_OTHER, 0, trigger) + 1, kinds.index(_OTHER, trigger)
         yield words.starts[start], words.ends[end - 1]
 
 

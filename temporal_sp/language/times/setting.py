@@ -90,20 +90,36 @@ class Site:
         nearest = next((token for token in self.governors() if self.words.pos[token] != "ADP"), None)
         return nearest is not None and self.words.pos[nearest] in ("NOUN", "PROPN")
 
+    @property
+    def in_relative_clause(self) -> bool:
+        """As in "the firm, founded in 1998,"."""
+        verb = next((token for token in self.governors() if self.words.tags[token].startswith("VB")), None)
+        return verb is not None and self.words.deps[verb] in ("acl", "relcl")
+
+    @property
+    def told_in_present(self) -> bool:
+        """Whether the nearest finite verb is in the present or the future: "plans to open", "has fallen"."""
+        verbs = (grammar(self.words, token) for token in self.governors() if self.words.tags[token].startswith("VB"))
+        finite = (verb.tense for verb in verbs if verb.tense in ("PAST", "PRESENT", "FUTURE") or verb.modality)
+        return next(finite, "") in ("PRESENT", "FUTURE")
+
     def tense(self) -> str:
         """Which way the clause looks, from PLUPERFECT to FUTURE; empty if it has no verb."""
         if self.before() == "since":
             return PLUPERFECT
-        words = self.words
+        words, infinitive = self.words, False
         for token in self.governors():
-            ahead = words.lemmas[token] in _LOOKING_AHEAD
+            ahead = words.lemmas[token] in _LOOKING_AHEAD or (
+                words.lowers[token] == "set" and words.tags[token] == "VBN"
+            )
             if words.tags[token].startswith("VB"):
                 tense = _verb_tense(words, token)
                 if ahead and tense != FUTURE:
                     # "Had been scheduled for 5 May" is a plan that may be over.
                     return PRESENT if tense == PLUPERFECT else PROSPECT
                 if tense:
-                    return tense
+                    return PROSPECT if infinitive and tense == PRESENT else tense
+                infinitive = infinitive or words.tags[token] == "VB"
             elif ahead:
                 return PROSPECT
         return ""

@@ -29,7 +29,7 @@ SMALLER = {"year": (12, "month"), "day": (24, "hour"), "hour": (60, "minute"), "
 
 def length_value(meaning: Meaning) -> str:
     """P3D, PT1H30M, PXW."""
-    count, unit = meaning.count or 0, meaning.unit
+    count, unit = meaning.amount or 0, meaning.unit
     if unit in MULTIPLES and (count != UNKNOWN or unit not in _LETTERS):
         times, unit = MULTIPLES[unit]
         count = count if count == UNKNOWN else count * times

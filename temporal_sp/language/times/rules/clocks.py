@@ -3,7 +3,6 @@
 from temporal_sp.language.times.chart import Rule
 from temporal_sp.language.times.meaning import SPEECH, STORY, Features
 from temporal_sp.language.times.rules.notation import (
-    counts,
     labelled,
     measures,
     no_object,
@@ -15,6 +14,7 @@ from temporal_sp.language.times.rules.notation import (
 from temporal_sp.language.times.setting import Site
 
 _BEFORE_CLOCK = words("at @ by until till from since before after around about approximately approx between past ~")
+_LEVELS = words("closed valued priced stood peaked trading estimated")
 _RATIOS = words("ratio ratios dilution diluted titer titre scale odds score scored verse verses psalm lap pace")
 
 
@@ -31,13 +31,14 @@ def digital(site: Site) -> bool:
     return site.meaning.dial == "24" and site.previous_tag != "NNP" and site.before() not in ("in", "of")
 
 
+def _padded(site: Site) -> bool:
+    return introduced(site) and not measures(site) and site.next_tag != "CD"
+
+
 def _military(site: Site) -> bool:
-    """As in "at 0830" and "at 1430", but not in "at 1500 metres" or "by 1945"."""
-    if site.texts[-1].startswith("0"):
-        return introduced(site) and not measures(site) and site.next_tag != "CD"
-    at = site.before() in ("at", "@") or (site.before(2) == "at" and site.before() in _BEFORE_CLOCK)
-    priced = site.before(2) in ("closed", "valued", "priced", "stood", "peaked", "trading", "estimated")
-    return at and not priced and not measures(site) and whole_phrase(site) and site.next_tag != "NNP"
+    """As in "at 1430", but not in "at 1500 metres", "closed at 1430" or "by 1945"."""
+    at = site.before() in ("at", "@") and site.before(2) not in _LEVELS
+    return at and not measures(site) and whole_phrase(site) and site.next_tag != "NNP"
 
 
 def _military_hours(site: Site) -> bool:
@@ -45,26 +46,12 @@ def _military_hours(site: Site) -> bool:
     amount = site.before() in ("after", "about", "around", "approximately") and site.before(2) != "at"
     if site.meaning.mod == "APPROX":
         amount = site.before() != "at"
-    return any(text.startswith("0") for text in site.texts) or (
-        introduced(site) and not amount and site.after() != "of"
-    )
+    padded = any(text.startswith("0") for text in site.texts)
+    return padded or (introduced(site) and not amount and site.after() != "of")
 
 
-def _day_and_clock(site: Site) -> bool:
-    """A bare number after a day is a clock time only with "at", or if it cannot be the year."""
-    last = site.texts[-1]
-    if len(last) != 4 or not last.isdigit():
-        return True
-    year_is_given = site.meaning.year is not None
-    return not counts(site) and (last.startswith("0") or site.texts[-2:-1] in (["at"], ["@"]) or year_is_given)
-
-
-def _clock_and_day(site: Site) -> bool:
-    """Not "in 1945, on 8 May" or "closed at 1210 Friday"."""
-    first = site.texts[0]
-    if len(first) != 4 or not first.isdigit() or first.startswith("0"):
-        return True
-    return site.texts[1].lower() in ("hours", "hrs", "gmt", "utc") or (site.before() == "at" and site.texts[1] == "on")
+def _bare_number(site: Site) -> bool:
+    return whole_phrase(site) and not measures(site)
 
 
 def _noon(site: Site) -> bool:
@@ -80,7 +67,7 @@ def _by_part(site: Site) -> bool:
 
 
 def _past_the_hour(parts: list[Features]) -> Features | None:
-    minutes, clock = parts[0]["count"], parts[-1]
+    minutes, clock = parts[0]["amount"], parts[-1]
     return clock | {"minute": int(minutes)} if minutes in range(1, 31) and not clock.get("minute") else None
 
 
@@ -104,27 +91,27 @@ CLOCKS = (
     rule("FACE", "12|twelve? NOON", guard=_noon),
     rule("FACE", "DIGITAL", guard=digital),
     rule("FACE", "DIGITAL h|hrs|hours", dial="24", guard=introduced),
-    rule("FACE", "MILITARY h|hrs|hours", guard=_military_hours),
-    rule("FACE", "MILITARY", guard=_military),
-    rule("MINUTES", "half", count=30),
-    rule("MINUTES", "a? quarter", count=15),
+    rule("FACE", "MILITARY|PADDED h|hrs|hours", guard=_military_hours),
+    rule("FACE", "PADDED", guard=_padded),
+    rule("MINUTES", "half", amount=30),
+    rule("MINUTES", "a? quarter", amount=15),
     rule("MINUTES", "COUNT minutes?"),
     Rule("FACE", "MINUTES -? past HOUR", {"guard": introduced}, _past_the_hour),
     Rule("FACE", "a? quarter to HOUR", {"guard": introduced}, _to_the_hour),
     rule("LOCAL", "FACE"),
-    rule("LOCAL", "FACE ZONE", guard=None),
+    rule("LOCAL", "FACE|MILITARY ZONE", guard=None),
     rule("LOCAL", "FACE local|eastern|central|pacific time", guard=None),
     rule("CLOCK", "LOCAL"),
-    Rule("CLOCK", "LOCAL ( FACE ZONE )", {"guard": None}, _first),
+    Rule("CLOCK", "LOCAL ( LOCAL )", {"guard": None}, _first),
     rule("CLOCK", "FACE in the PART", guard=None),
     rule("CLOCK", "FACE at night", part="NI", guard=None),
     rule("CLOCK", "HOUR in the PART", guard=introduced),
     rule("CLOCK", "HOUR at night", part="NI", guard=introduced),
     rule("DAY_PART", "DAY PART", guard=None),
-    rule("DAY_PART", "the PART of DAY"),
-    rule("DAY_PART", "PHASE - PART DAY"),
-    rule("DAY_PART", "the early hours of DAY", part="MO"),
-    rule("DAY_PART", "the early hours of DAY morning", part="MO"),
+    rule("DAY_PART", "the PART of DAY", guard=None),
+    rule("DAY_PART", "PHASE - PART DAY", guard=None),
+    rule("DAY_PART", "the early hours of DAY", part="MO", guard=None),
+    rule("DAY_PART", "the early hours of DAY morning", part="MO", guard=None),
     rule("DAY_PART", "CHOICE PART", unit="day", guard=lambda site: site.previous_tag not in ("PRP$", "DT")),
     rule("DAY_PART", "tonight", sign=0, unit="day", anchor=SPEECH, part="NI", guard=not_a_name),
     rule("DAY_PART", "the PART before", sign=-1, unit="day", anchor=STORY, guard=no_object),
@@ -133,10 +120,15 @@ CLOCKS = (
     rule("TIME", "CLOCK|DAY_PART"),
     rule("TIME", "the PART", guard=_the_part),
     rule("TIME", "PART", guard=_by_part),
-    rule("TIME", "CLOCK ,|on? DAY|DAY_PART", guard=_clock_and_day),
+    rule("TIME", "CLOCK ,|on? DAY|DAY_PART", guard=None),
     rule("TIME", "HOUR on? DAY_PART", guard=introduced),
-    rule("TIME", "DAY|DAY_PART ,? at|@? CLOCK", guard=_day_and_clock),
-    rule("TIME", "DAY|DAY_PART ,? at ROUGHLY CLOCK", guard=_day_and_clock),
+    rule("TIME", "DAY|DAY_PART ,? at|@? CLOCK", guard=None),
+    rule("TIME", "DAY|DAY_PART ,? at|@ ROUGHLY? HOUR|MILITARY", guard=_bare_number),
+    rule("TIME", "FULL_DATE MILITARY", guard=_bare_number),
+    # These are not TIMEs, so that no longer phrase can take a year for a clock time.
+    rule("DATE", "ROUGHLY? MILITARY", guard=_military),
+    rule("DATE", "ROUGHLY? MILITARY on DAY", guard=_military),
+    rule("TIME", "DAY|DAY_PART ,? at ROUGHLY CLOCK", guard=None),
     rule("TIME", "FULL_DATE t DIGITAL z?", dial="24"),
-    Rule("TIME", "FULL_DATE t DIGITAL +|- DIGITAL|MILITARY", {"dial": "24"}, _without_zone),
+    Rule("TIME", "FULL_DATE t DIGITAL +|- DIGITAL|MILITARY|PADDED", {"dial": "24"}, _without_zone),
 )

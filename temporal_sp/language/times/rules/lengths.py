@@ -17,14 +17,14 @@ def _length(site: Site) -> bool:
     meaning, word = site.meaning, site.texts[-1]
     if site.before() in ("$", "£", "€", "#") or word[-2:].lstrip("0123456789") in ("D", "H") or not not_a_name(site):
         return False
-    if meaning.count in MODERN and not word.endswith("s"):
+    if meaning.amount in MODERN and not word.endswith("s"):
         return False
     if meaning.unit == "quarter":
-        return meaning.count != 1 and site.before() in _BEFORE_LENGTH and (site.after() != "of" or meaning.count != 3)
+        return meaning.amount != 1 and site.before() in _BEFORE_LENGTH and (site.after() != "of" or meaning.amount != 3)
     if word.lower() == "second":
         return "-" in site.phrase or (site.before() in ("for", "within", "than") and whole_phrase(site))
     if site.phrase.lower() == "one day":
-        return site.before() in _BEFORE_LENGTH or site.after() in ("after", "before", "of")
+        return site.before() in _BEFORE_LENGTH or site.before() == "by" or site.after() in ("after", "before", "of")
     return True
 
 
@@ -61,22 +61,27 @@ def _closed(site: Site) -> bool:
     return site.after() in ("ended", "ending")
 
 
+def _stretch(site: Site) -> bool:
+    uncounted = site.meaning.unit in ("minute", "hour", "decade", "fortnight")
+    return site.before() in ("over", "within") or (uncounted and site.before() in ("in", "for", "during"))
+
+
 def _and_a_half(parts: list[Features]) -> Features:
-    return parts[0] | {"count": parts[0]["count"] + 0.5 if parts[0]["count"] != UNKNOWN else UNKNOWN}
+    return parts[0] | {"amount": parts[0]["amount"] + 0.5 if parts[0]["amount"] != UNKNOWN else UNKNOWN}
 
 
 def _millions(parts: list[Features]) -> Features:
-    return {"count": parts[0]["count"] * 10**6}
+    return {"amount": parts[0]["amount"] * 10**6}
 
 
 def _compound(parts: list[Features]) -> Features | None:
     larger, smaller = parts[0], parts[-1]
-    fits = (larger["unit"], smaller["unit"]) in _COMPOUNDS and min(larger["count"], smaller["count"]) > 0
-    return larger | {"rest": (smaller["count"], smaller["unit"]), "guard": None} if fits else None
+    fits = (larger["unit"], smaller["unit"]) in _COMPOUNDS and min(larger["amount"], smaller["amount"]) > 0
+    return larger | {"rest": (smaller["amount"], smaller["unit"]), "guard": None} if fits else None
 
 
 def _hours_and_minutes(parts: list[Features]) -> Features:
-    return {"count": parts[0]["count"], "unit": "hour", "rest": (parts[2]["count"], "minute")}
+    return {"amount": parts[0]["amount"], "unit": "hour", "rest": (parts[2]["amount"], "minute")}
 
 
 NOT_TIMES = (
@@ -96,26 +101,26 @@ NOT_TIMES = (
 
 LENGTHS = (
     rule("AMOUNT", "COUNT"),
-    rule("AMOUNT", "a|an", count=1),
+    rule("AMOUNT", "a|an", amount=1),
     rule("AMOUNT", "a? FEW"),
     rule("AMOUNT", "MASSES of"),
-    rule("AMOUNT", "a number of", count=UNKNOWN),
-    rule("AMOUNT", "a? couple of?", count=2, mod="APPROX"),
-    rule("AMOUNT", "COUNT -? to|or|- -? COUNT", count=UNKNOWN),
-    rule("AMOUNT", "between COUNT and COUNT", count=UNKNOWN),
-    rule("AMOUNT", "half a|an", count=0.5),
-    rule("AMOUNT", "a? half", count=0.5),
-    rule("AMOUNT", "a quarter of a|an", count=0.25),
+    rule("AMOUNT", "a number of", amount=UNKNOWN),
+    rule("AMOUNT", "a? couple of?", amount=2, mod="APPROX"),
+    rule("AMOUNT", "COUNT -? to|or|- -? COUNT", amount=UNKNOWN),
+    rule("AMOUNT", "between COUNT and COUNT", amount=UNKNOWN),
+    rule("AMOUNT", "half a|an", amount=0.5),
+    rule("AMOUNT", "a? half", amount=0.5),
+    rule("AMOUNT", "a quarter of a|an", amount=0.25),
     Rule("AMOUNT", "COUNT million", {}, _millions),
     Rule("AMOUNT", "COUNT -? and -? a -? half", {}, _and_a_half),
     Rule("AMOUNT", "COUNT 1/2|½", {}, _and_a_half),
     rule("PLAIN_LENGTH", "AMOUNT -? FILLER? UNIT|UNITS", guard=_length),
     rule("PLAIN_LENGTH", "COUNT -? SHORT_UNIT", guard=_length),
-    rule("PLAIN_LENGTH", "a quarter -? century", count=25, unit="year"),
+    rule("PLAIN_LENGTH", "a quarter -? century", amount=25, unit="year"),
     rule("LENGTH", "PLAIN_LENGTH"),
     rule("LENGTH", "PLAIN_LENGTH or so", mod="APPROX"),
-    rule("LENGTH", "PLAIN_LENGTH or more|longer", mod="EQUAL_OR_MORE"),
-    rule("LENGTH", "PLAIN_LENGTH or two", count=UNKNOWN),
+    rule("LENGTH", "PLAIN_LENGTH or more|longer", mod="EQUAL_OR_MORE", guard=lambda site: site.after() != "than"),
+    rule("LENGTH", "PLAIN_LENGTH or two", amount=UNKNOWN),
     Rule("LENGTH", "PLAIN_LENGTH and a half", {}, _and_a_half),
     Rule("LENGTH", "PLAIN_LENGTH ,|and? PLAIN_LENGTH", {}, _compound),
     Rule("LENGTH", "COUNT h COUNT m", {}, _hours_and_minutes),
@@ -133,32 +138,34 @@ LENGTHS = (
     rule("DURATION", "x LENGTH", type="DURATION", guard=lambda site: site.phrase[1] != " "),
     rule("DURATION", "BOUND? the? STRETCH LENGTH", type="DURATION", guard=lambda site: site.texts[1:2] != ["a"]),
     rule("DURATION", "the LENGTH", type="DURATION", guard=lambda site: whole_phrase(site) and _length(site)),
-    rule("DURATION", "the? STRETCH|recent UNITS", type="DURATION", count=UNKNOWN),
-    rule("DURATION", "the past|last UNIT", type="DURATION", count=1, guard=whole_phrase),
-    rule("DURATION", "another|all UNIT", type="DURATION", count=1, guard=whole_phrase),
-    rule("DURATION", "UNITS", type="DURATION", count=UNKNOWN, guard=_bare_units),
-    rule("DURATION", "UNIT - long", type="DURATION", count=1),
-    rule("DURATION", "UNITS - long", type="DURATION", count=UNKNOWN),
-    *(rule("DURATION", f"{unit}long", type="DURATION", count=1, unit=unit) for unit in "day week month year".split()),
+    rule("DURATION", "the? STRETCH|recent UNITS", type="DURATION", amount=UNKNOWN),
+    rule("DURATION", "the past|last UNIT", type="DURATION", amount=1, guard=whole_phrase),
+    rule("DURATION", "another|all UNIT", type="DURATION", amount=1, guard=whole_phrase),
+    rule("DURATION", "UNITS", type="DURATION", amount=UNKNOWN, guard=_bare_units),
+    rule("DURATION", "UNIT - long", type="DURATION", amount=1),
+    rule("DURATION", "UNITS - long", type="DURATION", amount=UNKNOWN),
+    *(rule("DURATION", f"{unit}long", type="DURATION", amount=1, unit=unit) for unit in "day week month year".split()),
 )
 
-# These go ahead of "the year" as a date: "the year ended March 31" is no calendar year.
-CLOSED_LENGTHS = (
-    rule("DURATION", "the fiscal|financial? year", type="DURATION", count=1, unit="year", guard=_closed),
-    rule("DURATION", "the week", type="DURATION", count=1, unit="week", guard=_closed),
+# These go ahead of the dates with the same words: "the year ended March 31" and "over the next year" are no
+# calendar years.
+STRETCHES = (
+    rule("DURATION", "the fiscal|financial? year", type="DURATION", amount=1, unit="year", guard=_closed),
+    rule("DURATION", "the week", type="DURATION", amount=1, unit="week", guard=_closed),
+    rule("DURATION", "the next|coming|following|previous UNIT", type="DURATION", amount=1, guard=_stretch),
 )
 
 SETS = (
-    rule("SET", "every|each UNIT", type="SET", count=1),
-    rule("SET", "every other UNIT", type="SET", count=2),
+    rule("SET", "every|each UNIT", type="SET", amount=1),
+    rule("SET", "every other UNIT", type="SET", amount=2),
     rule("SET", "every|q LENGTH", type="SET", guard=None),
     rule("SET", "every|each WEEKDAY PART?", type="SET"),
     rule("SET", "every|each MONTH|MONTH_DAY|SEASON|PART", type="SET"),
     rule("SET", "WEEKDAYS", type="SET"),
     rule("SET", "WEEKDAY PARTS", type="SET"),
-    rule("SET", "once|twice|thrice a|an|per|every UNIT", type="SET", count=1),
-    rule("SET", "COUNT|FEW times|hours|days a|an|per|every UNIT", type="SET", count=1),
-    rule("SET", "a|an UNIT", type="SET", count=1, guard=_rate),
+    rule("SET", "once|twice|thrice a|an|per|every UNIT", type="SET", amount=1),
+    rule("SET", "COUNT|FEW times|hours|days a|an|per|every UNIT", type="SET", amount=1),
+    rule("SET", "a|an UNIT", type="SET", amount=1, guard=_rate),
     rule("SET", "once|twice|thrice? PERIODIC", type="SET", guard=_periodic),
     rule("SET", "COUNT times PERIODIC", type="SET"),
     rule("SET", "DOSING", type="SET"),

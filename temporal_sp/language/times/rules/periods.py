@@ -78,6 +78,11 @@ def quarter(site: Site) -> bool:
     return not part_of and _SPORT.isdisjoint(site.nearby(15))
 
 
+def _the_quarter(site: Site) -> bool:
+    """Not "the quarter-final", or "the quarter where she lived"."""
+    return quarter(site) and whole_phrase(site) and site.next_tag != "WRB"
+
+
 def _chosen(site: Site) -> bool:
     return chosen_unit(site) and not_a_name(site)
 
@@ -133,13 +138,13 @@ PERIODS = (
     rule("PERIOD", "the? NTH_HALF -? half of A_YEAR", guard=None),
     rule("PERIOD", "the last|final quarter of A_YEAR", section="Q4", guard=None),
     rule("PERIOD", "the last|latter half of A_YEAR", section="H2", guard=None),
-    rule("PERIOD", "the latest? quarter", sign=0, unit="quarter", anchor=QUARTER, guard=quarter),
+    rule("PERIOD", "the latest? quarter", sign=0, unit="quarter", anchor=QUARTER, guard=_the_quarter),
     rule("PERIOD", "the latest period", sign=0, unit="quarter", anchor=QUARTER),
     # A weekend is found as its Saturday is.
     rule("PERIOD", "the weekend", weekday=6, grain="weekend", guard=lambda site: site.after() != "of"),
     rule("PERIOD", "CHOICE UNIT", guard=_chosen),
     rule("PERIOD", "the UNIT", sign=0, guard=_the_unit),
-    rule("PERIOD", "the week of DAY", grain="week"),
-    rule("PERIOD", "the weekend of DAY", grain="weekend"),
+    rule("PERIOD", "the week of DAY", grain="week", guard=None),
+    rule("PERIOD", "the weekend of DAY", grain="weekend", guard=None),
     rule("DATE", "the? year -|'s? end", sign=0, unit="year", mod="END", guard=lambda site: site.before() != "since"),
 )

@@ -64,8 +64,10 @@ def _times(site: Site) -> bool:
     if any(end.hour is None for end in ends):
         return False
     if site.phrase[:4].isdigit() and not site.meaning.names_date:
-        return introduced(site) and (site.phrase.startswith("0") or site.texts[-1] in ("hours", "hrs"))
-    return any(end.dial in ("am", "pm") or end.names_date for end in ends) or (":" in site.phrase and digital(site))
+        return introduced(site)
+    sure = any(end.dial in ("am", "pm") or end.names_date for end in ends)
+    hours = site.last_meaning.dial == "24" and site.previous_tag != "NNP"
+    return sure or (":" in site.phrase and (hours or digital(site)))
 
 
 def _two_days(site: Site) -> bool:
@@ -93,4 +95,6 @@ RANGES = (
     rule("RANGE", "MONTH_DAY and|or CALENDAR_DAY", guard=_two_days),
     rule("RANGE", "HOUR TO TIME", guard=_hours),
     rule("RANGE", "TIME TO TIME", guard=_times),
+    rule("RANGE", "MILITARY TO FACE", guard=_times),
+    rule("RANGE", "PADDED TO MILITARY", guard=_times),
 )

@@ -22,13 +22,13 @@ _CRICKET = words("hit scored score test wicket wickets innings")
 
 def _year(site: Site) -> bool:
     year, before = site.meaning.year or 0, site.before()
-    if labelled(site) or measures(site):
+    if labelled(site) or measures(site) or (before == "at" and site.next_tag not in ("NN", "NNS", "NNP")):
         return False
     if site.meaning.short_year:
         return before in PREPOSITIONS and not counts(site)
     if site.meaning.mod or year not in MODERN or year % 100 == 0:
         return _unlikely_year(site, year)
-    if site.next_tag == "NNS" and (site.previous_tag.startswith(("VB", "RB")) or before in ("than", "some")):
+    if site.next_tag == "NNS" and (site.previous_tag.startswith(("VB", "RB", "CC")) or before in ("than", "some")):
         return False
     return before in TIME_PREPOSITIONS or site.after(2) not in _STREETS
 
@@ -61,7 +61,7 @@ def era(site: Site) -> bool:
 
 def _decade(site: Site) -> bool:
     """As in "music of the 60s", but not in "highs in the 60s"."""
-    return site.before() in PREPOSITIONS and _READINGS.isdisjoint(site.nearby(8))
+    return (site.before() in PREPOSITIONS or bool(site.meaning.mod)) and _READINGS.isdisjoint(site.nearby(8))
 
 
 def _century(site: Site) -> bool:
