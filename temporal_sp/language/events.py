@@ -31,7 +31,7 @@ class Linear:
     @cached_property
     def _lookup(self) -> tuple[Ints, Floats]:
         """Each hash's row in a table of weights. Row 0, all zeros, serves the features that training did not keep."""
-        rows = np.zeros(2**BITS, dtype=np.int32)
+        rows = np.zeros(2**BITS, dtype=np.min_scalar_type(len(self.keys)))
         rows[self.keys] = np.arange(1, len(self.keys) + 1)
         return rows, np.pad(self.weights.astype(np.float32), ((1, 0), (0, 0)))
 
