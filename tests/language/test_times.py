@@ -84,6 +84,11 @@ def test_calendar_dates(check, marked):
     Profit rose in [the fourth quarter|2023-Q4] to $3 million from $2 million [a year earlier|2022-Q4].
     The firm, founded in [1998|1998], announced cuts in [January|2024-01].
     Acme was founded in [1998|1998]. It is moving to Leeds in [June|2024-06].
+    Its [1998|1998] report was wrong, it admitted in [January|2024-01].
+    The plant, sold in [1998|1998], in [2004|2004] and in [2011|2011], is due to shut on [May 29|2024-05-29].
+    It was sold in [1998|1998], staff said on [Monday|2024-03-04], and again in [2004|2004] and in [2011|2011].
+    It will shrink over [the next year|P1Y].
+    It is due on [4/31|2024-04-XX].
     She had surgery in [2010|2010]. She presented on [March 3|2024-03-03] with pain.
     It rained on [Friday|2024-03-01]. The match starts at [5 pm|2024-03-05T17:00].
 """)
@@ -97,6 +102,9 @@ def test_dates_from_the_creation_time(check, marked):
     She resigned in [November 1918|1918-11], and in [February|1919-02] she sailed.
     She left on [28 June 1914|1914-06-28]. She had come in [May|1914-05]. [The next day|1914-06-29] she wrote.
     He died on [15 March 44 BC|BC0044-03-15]. [Two days later|BC0044-03-17] they met.
+    It was besieged on [13 April 1204|1204-04-13]. By [the 15th|1204-04-15] it had fallen.
+    She married in [1971|1971]. By [1980|1980] she had left. In [May|1980-05] she was made a knight.
+    It failed on [30 October 2023|2023-10-30]. The key, issued in [2022|2022], expired on [29 October|2023-10-29].
     He died in [1 BC|BC0001]. [The following year|0001] was calm.
     She left in [May 1921|1921-05]. [The next day|1921-05-XX] she wrote.
     She left in [1921|1921]. [Years later|XXXX] she wrote. In [October|XXXX-10] she died.
@@ -153,6 +161,7 @@ def test_each_end_of_a_range_is_a_time(check, marked):
     She signed a [five-year|P5Y] deal [two days|P2D] after the vote.
     He has had a cough [x3 days|P3D].
     It runs [every Tuesday|XXXX-WXX-2], [every other week|P2W], [each morning|XXXX-XX-XXTMO] and [twice a year|P1Y].
+    The shop is open [Monday|XXXX-WXX-1] to [Friday|XXXX-WXX-5].
     Give 25 mg [BID|P1D], 81 mg [daily|P1D] and 1 g [q6h|PT6H].
 """)
 def test_durations_and_sets(check, marked):
@@ -164,7 +173,7 @@ def test_durations_and_sets(check, marked):
     See https://example.org/2019/05/04/post, /var/log/2024-03-12.log, report_2019-05-04.txt or may2019@example.org.
     We shipped version 2.10.2024, v1.2.2019, Python 3.11.4 and build 1987 to 10.0.12.24:8080.
     It cost $1999, weighs 1998 kg and drew 2000 people and an army of 1500.
-    BP 120/80, pain 7/10, strength 5/5, titer 1:160, taper 10/20/30 mg, sats in the 90s.
+    BP 120/80, CK 1850, pain 7/10, strength 5/5, titer 1:160, taper 10/20/30 mg, sats in the 90s.
     The score was 3-1, the dilution 1:20, and John 3:16 says so.
     Theresa May said you may march, and April agreed.
     The 45-year-old driver and a girl 12 years old read USA Today and the Sunday Times.

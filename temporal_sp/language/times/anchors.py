@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from temporal_sp.language.times.dates import Lean, locate
-from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, Meaning, Mention
+from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, Meaning
 from temporal_sp.language.times.points import Point
 from temporal_sp.language.times.setting import FUTURE, PAST, PLUPERFECT, PRESENT, PROSPECT, Site
 
@@ -30,24 +30,28 @@ _PRESENT, _SCENE, _OLD = 7, 45, 730
 _MEMORY = 3
 
 
-def is_narrative(mentions: Sequence[Mention], created: Point | None) -> bool:
+def is_narrative(sites: Sequence[Site], created: Point | None) -> bool:
     """Whether a text keeps its own calendar, as histories and reports do, or leans on the day it was written.
 
     The signs of the second kind are words such as "yesterday", weekdays named before any full date, and months
-    named before any year. They count for more if the text opens with one.
+    named before any year. They count for more if the text opens with one, and an early weekday settles it.
     """
     years = full_dates = leaning = 0
     weight = 1
-    for _, _, meaning, _ in mentions:
+    for site in sites:
+        meaning = site.meaning
         if meaning.type != "DATE" or not meaning.names_date:
             continue
         prepared = full_dates if meaning.weekday else years
         if meaning.year is not None:
-            years += 1
+            years += not site.is_attribute
             full_dates += bool(meaning.day or meaning.holiday)
         elif meaning.anchor in (SPEECH, QUARTER) or not (meaning.anchor or prepared):
+            bare_weekday = created and meaning.weekday and not meaning.day
+            if bare_weekday and years < 3:
+                return False
             leaning += 1
-            weight = 3 if not years or (meaning.weekday and created) else weight
+            weight = 3 if bare_weekday or not years else weight
     return years > weight * leaning or (years >= leaning > 0 and weight == 1)
 
 
@@ -71,15 +75,15 @@ class Anchors:
     clock time belongs. A date in an aside (a pluperfect, "since", a plan) holds for its own sentence only.
     """
 
-    def __init__(self, created: Point | None, mentions: Sequence[Mention]) -> None:
+    def __init__(self, created: Point | None, sites: Sequence[Site]) -> None:
         self.speech = created
-        self.narrative = is_narrative(mentions, created)
+        self.narrative = is_narrative(sites, created)
         self.story: Point | None = None
         self.scene: Point | None = None
         # What is known of the scene when it is not on the calendar, such as XXXX-03-05.
         self.open_scene = ""
-        self._log = sum(mention.meaning.hour is not None for mention in mentions) >= 2
-        self._begun = False
+        self._log = sum(site.meaning.hour is not None for site in sites) >= 2
+        self._begun = self._last_is_apart = False
         self._story_tense = ""
         self._old_dates = self._story_sentence = 0
         self._scene_sentence = 0
@@ -88,7 +92,9 @@ class Anchors:
 
     def for_date(self, meaning: Meaning, site: Site, tense: str) -> tuple[Point | None, Lean]:
         """The anchor of a date, and which way to look from it."""
-        same_sentence = self._last[0] == site.sentence
+        # "The licence, issued in 2022, ran out in May": the main clause goes on from the story.
+        skips = self._last_is_apart and not meaning.anchor and not site.in_relative_clause
+        same_sentence = self._last[0] == site.sentence and not skips
         story = self._last[1] if same_sentence else self.story
         if meaning.year is not None:
             return (story if self.narrative and story and meaning.grain == "decade" else self.speech), _ONWARD
@@ -138,14 +144,17 @@ class Anchors:
         if site.before() in _BIRTH or site.before(2) in _BIRTH:
             return
         if point and point.grain == "quarter" and meaning.sign != -1 and tense not in (PROSPECT, FUTURE):
-            self._quarter = self._quarter if self.speech and point.day + 80 > self.speech.day else point
+            under_way = self.speech and point.day + point.days > self.speech.day + _PRESENT
+            self._quarter = self._quarter if under_way else point
         if self._begun and (site.before() == "(" or site.after() == ")"):
             return
         looks_back = meaning.anchor in (STORY, QUARTER) and meaning.sign == -1
         if looks_back and meaning.unit == "year" and not self.narrative:
             return
         self._last = site.sentence, point
-        if self._begun and (looks_back or self._is_aside(point, site, tense)):
+        self._last_is_apart = self._begun and site.in_relative_clause
+        names_a_thing = site.is_attribute and not meaning.names_day
+        if self._begun and (looks_back or names_a_thing or self._is_aside(point, site, tense)):
             return
         if point and point.within("day"):
             self.scene, self.open_scene, self._scene_sentence = point, "", site.sentence
@@ -153,26 +162,30 @@ class Anchors:
             self.scene = None
         if self.narrative or not self._is_dateline(point, site):
             self.story, self._story_tense, self._story_sentence = point, tense, site.sentence
-            self._begun = self._begun or not site.in_relative_clause
+            self._begun = self._begun or not (site.in_relative_clause or site.is_attribute)
             self._old_dates = self._old_dates + 1 if self._is_old(point) and tense == PAST else 0
 
     def _follows_story(self, meaning: Meaning, site: Site, story: Point | None, tense: str) -> bool:
         if not self._begun or self._holds_speech(story) or self._leaves_the_past(site):
             return False
         if self.narrative:
+            if self.speech and story and story.day > self.speech.day + _SCENE and self._last[0] != site.sentence:
+                return False
+            news = meaning.weekday and _hangs_from(site, _REPORTING)
+            if self._is_old(story) and (news or (tense in (PROSPECT, FUTURE) and site.told_in_present)):
+                return False
             return not self._is_recent_visit(meaning, site)
         # A passage of history within the news, as in an obituary.
         goes_on = self._old_dates > 1 and site.sentence - self._story_sentence <= 1 and tense == PAST
         return goes_on and bool(meaning.month or meaning.section) and not _hangs_from(site, _REPORTING)
 
     def _leaves_the_past(self, site: Site) -> bool:
-        return self._story_tense == PAST and self._last[0] != site.sentence and site.told_in_present
+        return self._story_tense in (PAST, PLUPERFECT) and site.told_in_present
 
     def _is_recent_visit(self, meaning: Meaning, site: Site) -> bool:
         """As in "She had surgery in 2010. She presented on 3 March.", in a note of 5 March."""
-        if not (self.speech and meaning.day and _hangs_from(site, _VISITS)) or (
-            self.story and self.story.within("day")
-        ):
+        exact_story = self.story and self.story.within("day")
+        if exact_story or not (self.speech and meaning.day and _hangs_from(site, _VISITS)):
             return False
         near = locate(meaning, self.speech, BACK)
         return near is not None and 0 <= self.speech.day - near.day <= _SCENE
@@ -183,7 +196,10 @@ class Anchors:
     def _is_aside(self, point: Point | None, site: Site, tense: str) -> bool:
         if point and point.within("minute") and tense != FUTURE:
             return False
-        if tense in (PLUPERFECT, PROSPECT, FUTURE) or "last" in (site.before(2), site.before(3)):
+        if tense in (PROSPECT, FUTURE) or "last" in (site.before(2), site.before(3)):
+            return True
+        earlier = not point or not self.story or point.day < self.story.day + self.story.days
+        if earlier and (tense == PLUPERFECT or site.in_relative_clause):
             return True
         # A patient's history, or the year that a failed pump was built.
         background = point and self.scene and not point.within("day") and point.day < self.scene.day

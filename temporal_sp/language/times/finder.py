@@ -1,6 +1,7 @@
 """The TIMEX3 expressions of a document."""
 
 import logging
+import re
 from dataclasses import replace
 
 from temporal_sp.document import Document, Timex, fresh_ids
@@ -40,9 +41,10 @@ def fill_values(document: Document, words: Words, date_order: str | None = None)
     """
     readable, mentions = [], []
     for timex in sorted(document.timexes, key=lambda timex: timex.start) if len(words) else ():
-        meaning = read_phrase(document.text, timex.start, timex.end)
+        meaning = read_phrase(document.text, timex.start, timex.end, timex.type)
         if timex.value:
-            meaning = (meaning or Meaning())._replace(type=timex.type, value=timex.value)
+            year = int(timex.value[:4]) if re.match("[0-9]{4}", timex.value) else None
+            meaning = (meaning or Meaning(year=year))._replace(type=timex.type, value=timex.value)
         if meaning and timex.start < timex.end:
             readable.append(timex)
             mentions.append(Mention(timex.start, timex.end, meaning))

@@ -34,7 +34,7 @@ def normalise(text: str, words: Words, mentions: Sequence[Mention], created: str
     """One result for each mention. `created` is the value of the creation time, or empty."""
     sites = [Site(text, words, mention, mention) for mention in mentions]
     written = Point.of_value(created)
-    anchors, entries = Anchors(written, mentions), _entries(sites, written)
+    anchors, entries = Anchors(written, sites), _entries(sites, written)
     for place, mention in enumerate(mentions):
         if place + 1 < len(mentions) and mentions[place + 1].continues:
             yield from _range(Site(text, words, mention, mentions[place + 1]), anchors)
@@ -101,9 +101,8 @@ def _is_short(meaning: Meaning, anchor: Point) -> bool:
 def _dated(meaning: Meaning, anchor: Point | None, lean: Lean) -> Normal:
     point = locate(meaning, anchor, lean)
     if point is None and meaning.month and meaning.day and _no_such_day(meaning):
-        month = _dated(
-            meaning._replace(day=0, numbers=None, weekday=0, hour=None, part="", grain=""), anchor, lean
-        ).value
+        dayless = meaning._replace(day=0, numbers=None, weekday=0, hour=None, part="", grain="")
+        month = _dated(dayless, anchor, lean).value
         return Normal("DATE", month if month.endswith("_REF") else f"{month}-XX", meaning.mod)
     value = point.value if point else _open(meaning, anchor)
     if meaning.names_time and _WHOLE_DAY.match(value):
@@ -170,7 +169,12 @@ def _completeness(meaning: Meaning) -> int:
 def _beside(meaning: Meaning, other: Normal, lean: Lean, site: Site, anchors: Anchors) -> Normal:
     """One end of a range, on the side of the other end that `lean` gives."""
     point = other.point
-    if meaning.anchor or meaning.unit or (meaning.weekday and lean == BACK and site.last_meaning.unit):
+    if (
+        meaning.type == "SET"
+        or meaning.anchor
+        or meaning.unit
+        or (meaning.weekday and lean == BACK and site.last_meaning.unit)
+    ):
         return _single(meaning, site, anchors)
     if not meaning.names_date:
         if point and lean == BACK:

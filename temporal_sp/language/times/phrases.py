@@ -53,14 +53,18 @@ def find_mentions(text: str, words: Words, taken: Iterable[Span]) -> list[Mentio
     return mentions
 
 
-def read_phrase(text: str, start: int, end: int) -> Meaning | None:
-    """The meaning of a span that is known to be a time, so that no guard applies. None if the rules miss part of it."""
+def read_phrase(text: str, start: int, end: int, kind: str) -> Meaning | None:
+    """The meaning of a span that is known to be a time, so that no guard applies; of that `kind`, given a choice.
+
+    None if the rules miss part of it.
+    """
     spans, chart = _parse(text, start, end)
     needed = [place for place, (a, b) in enumerate(spans) if _kind(text[a:b].lower()) == _TRIGGER or text[a].isdigit()]
     for items in chart[: needed[0] + 1] if needed else chart:
-        for item in _longest_first(items):
-            if item[0] not in ("NOT", "RANGE") and item[2] > max(needed, default=0):
-                return _meaning(item[3])
+        whole = [item for item in _longest_first(items) if item[0] not in ("NOT", "RANGE")]
+        if whole and whole[0][2] > max(needed, default=0):
+            meanings = [_meaning(item[3]) for item in whole if item[2] == whole[0][2]]
+            return min(meanings, key=lambda meaning: (meaning.type != kind, meaning.type == "SET"))
     return None
 
 

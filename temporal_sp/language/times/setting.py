@@ -91,6 +91,12 @@ class Site:
         return nearest is not None and self.words.pos[nearest] in ("NOUN", "PROPN")
 
     @property
+    def is_attribute(self) -> bool:
+        """As in "the 1998 report"."""
+        words = self.words
+        return words.deps[self.last] in ("nummod", "compound", "amod", "nmod") and words.heads[self.last] > self.last
+
+    @property
     def in_relative_clause(self) -> bool:
         """As in "the firm, founded in 1998,"."""
         verb = next((token for token in self.governors() if self.words.tags[token].startswith("VB")), None)
@@ -117,6 +123,9 @@ class Site:
                 if ahead and tense != FUTURE:
                     # "Had been scheduled for 5 May" is a plan that may be over.
                     return PRESENT if tense == PLUPERFECT else PROSPECT
+                if tense == PLUPERFECT and self.before() == "by":
+                    # "By May it had fallen" moves the story on.
+                    return PAST
                 if tense:
                     return PROSPECT if infinitive and tense == PRESENT else tense
                 infinitive = infinitive or words.tags[token] == "VB"

@@ -27,7 +27,8 @@ POSSESSIVES = words("my your his her its our their 's ’s")
 _LABELS = words(
     """no no. number # № id ref reference code version v ver room suite flight route model serial page pages p. pp.
     port error ticket invoice section chapter box ext extension lot batch item iso rfc isbn doi tel phone fax mrn pin
-    zip firmware platform gate psalm $ £ € ¥ us$ = ± +"""
+    zip firmware platform gate psalm ck cpk bnp ldh wbc plt platelets ferritin lipase hcg
+    $ £ € ¥ us$ = ± +"""
 )
 # "Build 1987" is a label, but "the release 5 March" is not.
 _WEAK_LABELS = words("build release order case bill line rule resolution article part unit form bus")

@@ -8,7 +8,7 @@ from temporal_sp.language.times.meaning import Features
 from temporal_sp.language.times.rules.clocks import digital, introduced
 from temporal_sp.language.times.rules.notation import PREPOSITIONS, labelled, measures, real_month, rule, whole_phrase
 from temporal_sp.language.times.rules.years import MODERN, era
-from temporal_sp.language.times.setting import Site
+from temporal_sp.language.times.setting import PRESENT, Site
 
 
 def _later_year(parts: list[Features]) -> Features | None:
@@ -77,6 +77,11 @@ def _two_days(site: Site) -> bool:
     return real_month(site) and not measures(site) and (sure or introduced)
 
 
+def _habit(site: Site) -> bool:
+    """As in "open Monday to Friday", which is no particular week."""
+    return site.phrase[0].isupper() and (site.tense() in (PRESENT, "") or "day" not in site.phrase.lower())
+
+
 RANGES = (
     Rule("RANGE", "YEAR -|/ YEAR|TWO_DIGITS", {}, _later_year),
     rule("RANGE", "YEAR to|through|until|and|or YEAR", guard=_years),
@@ -91,7 +96,10 @@ RANGES = (
     rule("LAST_DAY", "DAY_NUMBER|ORDINAL_DAY ,? YEAR"),
     rule("LAST_DAY", "DAY_NUMBER|ORDINAL_DAY WHICH year", unit="year"),
     rule("RANGE", "MONTH_DAY TO LAST_DAY", guard=_last_day),
-    rule("RANGE", "DAY to|through|thru|until|till|-|/ DAY", guard=_two_days),
+    rule("EACH_WEEKDAY", "WEEKDAY|SHORT_WEEKDAY", type="SET"),
+    rule("RANGE", "EACH_WEEKDAY to|through|thru|-|/ EACH_WEEKDAY", guard=_habit),
+    rule("RANGE", "FULL_DATE / FULL_DATE"),
+    rule("RANGE", "DAY to|through|thru|until|till|- DAY", guard=_two_days),
     rule("RANGE", "MONTH_DAY and|or CALENDAR_DAY", guard=_two_days),
     rule("RANGE", "HOUR TO TIME", guard=_hours),
     rule("RANGE", "TIME TO TIME", guard=_times),

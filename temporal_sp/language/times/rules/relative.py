@@ -3,7 +3,7 @@
 from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, UNKNOWN
 from temporal_sp.language.times.rules.notation import counts, no_object, not_a_name, rule, whole_phrase
 from temporal_sp.language.times.rules.periods import quarter
-from temporal_sp.language.times.rules.years import MODERN
+from temporal_sp.language.times.rules.years import MODERN, era
 from temporal_sp.language.times.setting import PAST, Site
 
 
@@ -60,4 +60,5 @@ MODIFIED = (
     rule("DATE", "the? EDGE of DAY|PERIOD|A_YEAR|AGE", guard=_phase),
     rule("DATE", "about|around|approximately TIME", mod="APPROX"),
     rule("DATE", "about|around YEAR", mod="APPROX", guard=_about_year),
+    rule("DATE", "about|around ANY_YEAR ERA", mod="APPROX", guard=era),
 )
