@@ -88,7 +88,10 @@ def _range(low: Mark | None, high: Mark | None) -> str:
     if low == high:
         return f"at the {'start' if low.opens else 'end'} of {_name(low)}"
     gap = Period(low.instant, high.instant)
-    if gap.start < gap.end and (low.opens or len(set(first_and_last(gap))) == 1):
+    # Links may put an event after Monday and before Tuesday, where the calendar has no room.
+    if gap.start == gap.end:
+        return f"between {_name(low)} and {_name(high)}"
+    if low.opens or len(set(first_and_last(gap))) == 1:
         return within(gap)
     return f"after {_name(low)} and {'before' if high.opens else 'no later than'} {_name(high)}"
 

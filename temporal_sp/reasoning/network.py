@@ -93,5 +93,9 @@ def steps(document: Document, graph: PointGraph, path: list[int], backwards: boo
         else:
             link = document.links[owner]
             origin = document.nodes[(graph.late if backwards else graph.early)[edge] // 2].id
-            turned = link.edge if origin == link.source else (link.target, link.source, link.relation.converse)
-            yield Step(sentence(document, *turned), link)
+            yield link_step(document, link, turned=origin != link.source)
+
+
+def link_step(document: Document, link: Link, turned: bool = False) -> Step:
+    edge = (link.target, link.source, link.relation.converse) if turned else link.edge
+    return Step(sentence(document, *edge), link)

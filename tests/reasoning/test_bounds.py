@@ -69,7 +69,7 @@ def test_bounds_are_never_empty_whatever_the_values(edges, values):
         ("x STARTS_BEFORE a", "2024", "", "- 2023-12-31 - -", "starts before 2024"),
         ("x BEGINS a", "2024", "", "2024-01-01 " * 3 + "2024-12-31", "starts at the start of 2024, ends in 2024"),
         ("x AFTER a, x BEFORE b", "2016", "2020", "2017-01-01 2019-12-31 " * 2, "after 2016 and before 2020"),
-        ("x AFTER a, x BEFORE b", "2019", "2020", "2019-12-31 2020-01-01 " * 2, "after 2019 and before 2020"),
+        ("x AFTER a, x BEFORE b", "2019", "2020", "2019-12-31 2020-01-01 " * 2, "between 2019 and 2020"),
         ("x BEFORE a", "BC0044-03-15", "", "- BC0044-03-14 " * 2, "before 15 March 44 BC"),
         ("x AFTER a", "9999", "", "10000-01-01 - " * 2, "after 9999"),
         ("x BEFORE a", "2024-03-05T14:30", "", "- 2024-03-05T14:29:59 " * 2, "before 5 March 2024 14:30"),
