@@ -8,9 +8,8 @@ from temporal_sp.reasoning.reduction import essential_links
 from temporal_sp.reasoning.timeline import caveats
 from temporal_sp.reasoning.wording import one_line, words
 
-# Turned round, so that every arrow leaves the entity that starts first and time runs from left to right.
+# Turned round, so that no arrow leads to an entity that starts earlier.
 _BACKWARDS = {Relation.AFTER, Relation.IAFTER, Relation.IS_INCLUDED, Relation.ENDS, Relation.STARTS_AFTER}
-_FORWARDS = {relation.converse for relation in _BACKWARDS}
 _SEQUENCES = {Relation.BEFORE, Relation.IBEFORE, Relation.STARTS_BEFORE}
 
 
@@ -35,7 +34,6 @@ def write_dot(document: Document) -> bytes:
             source, target, relation = target, source, relation.converse
         label = relation.lower() + ("" if link.confidence is None else f" {link.confidence:.0%}")
         style = "" if relation in _SEQUENCES else ", style=dashed"
-        style += "" if relation in _FORWARDS else ", constraint=false"
         style += ", color=red, fontcolor=red, penwidth=2" if link in cycle else ""
         lines.append(f'n{document.numbers[source]} -> n{document.numbers[target]} [label="{label}"{style}]')
     return ("digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n").encode()

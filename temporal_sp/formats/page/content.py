@@ -49,7 +49,7 @@ def page_data(document: Document, line: Timeline) -> dict[str, Any]:
     hiding = {(weight // SLIDER_STEP + 1) * SLIDER_STEP for weight in percent.tolist() if weight < 100}
     for threshold in sorted({0} | hiding):
         found = limits(Ordering(graph.subgraph(percent >= threshold)), line.marks)
-        for history, when in zip(dates, (limit.words for limit in found), strict=True):
+        for history, when in zip(dates, (_short(limit.words) for limit in found), strict=True):
             if not history or history[-1][1] != when:
                 history.append((threshold, when))
     return {
@@ -68,6 +68,10 @@ def page_data(document: Document, line: Timeline) -> dict[str, Any]:
     }
 
 
+def _short(date: str) -> str:
+    return _LONG_MONTH.sub(r"\1", date)
+
+
 def _node(document: Document, line: Timeline, number: int, dates: list[tuple[int, str]]) -> dict[str, Any]:
     node = document.nodes[number]
     shown = {"id": one_line(node.id), "words": words(document, node) or one_line(node.id)}
@@ -76,11 +80,11 @@ def _node(document: Document, line: Timeline, number: int, dates: list[tuple[int
     period = None if node.id in line.unused_values else document.periods.get(node.id)
     if period:
         name = period_name(period) if period.exact else within(period)
-        dates = [(0, "" if name == shown["words"] else name)]
+        dates = [(0, "" if name == shown["words"] else _short(name))]
     return shown | {
         "kind": "time",
         "context": context(document, node),
         "dates": dates,
-        "axis": _LONG_MONTH.sub(r"\1", period_name(period)) if period and period.exact else None,
+        "axis": _short(period_name(period)) if period and period.exact else None,
         "created": node is document.dct,
     }

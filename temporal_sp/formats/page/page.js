@@ -38,6 +38,10 @@ function stretch(shape, from, to) {
   return shape;
 }
 
+function isPartial({ group }) {
+  return group === "earlier" || group === "later";
+}
+
 function dateOf(node) {
   return data.nodes[node].dates.findLast(([threshold]) => threshold <= state.threshold)[1];
 }
@@ -95,7 +99,8 @@ function drawTimeline() {
     range.classList.toggle("open-right", to === 1);
     range.classList.toggle("known-start", from === coreFrom);
     range.classList.toggle("known-end", to === coreTo);
-    when.textContent = dateOf(node);
+    // Writing the same words again would have every row laid out anew.
+    if (when.textContent !== dateOf(node)) when.textContent = dateOf(node);
     row.title = [data.nodes[node].context, dateOf(node)].filter(Boolean).join("\n");
   });
   drawAxis(places);
@@ -135,10 +140,13 @@ function drawDetails(relations) {
   const links = ownLinks();
   const direct = new Map(links.map((link) => [link.node, link.percent]));
   const members = (name) => data.rows.filter((n) => n !== state.chosen && GROUPS[relations[n].group][0] === name);
-  const described = (n) => entry(n, GROUPS[relations[n].group][1], direct.get(n) ?? relations[n].percent, !direct.has(n));
-  const linkedFirst = (a, b) => direct.has(b) - direct.has(a);
+  const described = (n) => {
+    const { group, percent } = relations[n];
+    return entry(n, GROUPS[group][1], direct.get(n) ?? percent, !direct.has(n));
+  };
+  const clearest = (a, b) => isPartial(relations[a]) - isPartial(relations[b]) || direct.has(b) - direct.has(a);
   const columns = data.consistent
-    ? Object.entries(COLUMNS).map(([name, title]) => column(name, title, members(name).sort(linkedFirst).map(described)))
+    ? Object.entries(COLUMNS).map(([name, title]) => column(name, title, members(name).sort(clearest).map(described)))
     : [column("links", "Links", links.map((link) => entry(link.node, link.phrase, link.percent, false)))];
   const clear = element("button", "clear", "Clear");
   clear.addEventListener("click", () => choose(NONE));
@@ -146,7 +154,8 @@ function drawDetails(relations) {
   const about = element("span", "quiet", [node.id, dateOf(state.chosen)].filter(Boolean).join(" · "));
   const unknown = data.consistent ? members("unknown").length : 0;
   const rest = unknown ? [element("p", "quiet", `Order unknown against ${unknown} more.`)] : [];
-  byId("chosen").replaceChildren(element("div", "bar-title", title, about, clear), element("div", "columns", ...columns), ...rest);
+  const heading = element("div", "bar-title", title, about, clear);
+  byId("chosen").replaceChildren(heading, element("div", "columns", ...columns), ...rest);
   const counts = columns.map((part) => part.firstChild.textContent);
   byId("status").textContent = [node.words, dateOf(state.chosen), ...counts].filter(Boolean).join(". ");
 }
@@ -161,7 +170,7 @@ function draw() {
     row.setAttribute("aria-selected", node === state.chosen);
     if (!marks.has(node)) return;
     marks.get(node).dataset.side = side;
-    marks.get(node).classList.toggle("partly", ["before", "after"].includes(side) && side !== relations[node].group);
+    marks.get(node).classList.toggle("partly", !!relations && isPartial(relations[node]));
   });
   if (relations) byId("rows").setAttribute("aria-activedescendant", `row-${state.chosen}`);
   else byId("rows").removeAttribute("aria-activedescendant");
