@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from temporal_sp.document import Document
-from temporal_sp.reasoning.checking import dated_graph, require_consistent
-from temporal_sp.reasoning.network import Mark, link_graph
+from temporal_sp.reasoning.checking import consistent_graph, dated_graph
+from temporal_sp.reasoning.network import Mark
 from temporal_sp.reasoning.ordering import Ordering
 from temporal_sp.reasoning.wording import first_and_last, period_name, within
 from temporal_sp.values import DAY, Period, calendar_day
@@ -111,9 +111,6 @@ def date_bounds(document: Document) -> dict[str, Bounds]:
 
     A value that goes against the links yields, with a logged warning. Contradictory links raise ContradictionError.
     """
-    links = link_graph(document)
-    if len(links.tangled()):
-        require_consistent(document)
-    graph, marks, _ = dated_graph(document, links)
+    graph, marks, _ = dated_graph(document, consistent_graph(document))
     found = limits(Ordering(graph), marks)
     return {event.id: found[document.numbers[event.id]].bounds for event in document.events}

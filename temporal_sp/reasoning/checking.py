@@ -9,12 +9,13 @@ import numpy as np
 from temporal_sp.document import Document
 from temporal_sp.errors import ContradictionError
 from temporal_sp.graph.points import PointGraph, satisfiable
-from temporal_sp.reasoning.network import Mark, Step, calendar_graph, link_graph, steps
+from temporal_sp.reasoning.network import Mark, Step, calendar_graph, link_graph, link_step, steps
 from temporal_sp.reasoning.paths import shortest_cycle
 from temporal_sp.reasoning.wording import counted, mention, one_line
 
 log = logging.getLogger(__name__)
 
+_ADVICE = "Correct the mistake, or remove the fewest links with `tsp check --repair FILE -o DIR`."
 # In edges, summed over the rounds that each explain one clash between values and links.
 _VALUE_WORK = 1_000_000
 
@@ -69,11 +70,20 @@ def contradiction_report(document: Document, links: PointGraph) -> Report:
 
 def require_consistent(document: Document) -> None:
     """Raise ContradictionError, showing a shortest contradicting cycle, unless some time line satisfies the links."""
-    report = contradiction_report(document, link_graph(document))
+    consistent_graph(document)
+    for link in document.links:
+        if link.source == link.target and link.source in document.numbers and not satisfiable([link.edge]):
+            step = link_step(document, link)
+            raise ContradictionError(f"{one_line(document.id)}: this link cannot be true:\n  {step}\n{_ADVICE}")
+
+
+def consistent_graph(document: Document) -> PointGraph:
+    """The document's `link_graph`, which leaves out self-links, or ContradictionError."""
+    links = link_graph(document)
+    report = contradiction_report(document, links)
     if not report.consistent:
-        raise ContradictionError(
-            f"{report}\nCorrect one of them, or remove the fewest links with `tsp check --repair FILE -o DIR`."
-        )
+        raise ContradictionError(f"{report}\n{_ADVICE}")
+    return links
 
 
 def check(document: Document) -> Report:

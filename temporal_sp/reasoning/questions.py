@@ -12,8 +12,8 @@ from temporal_sp.errors import InputError
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.relations import Order, Relation
 from temporal_sp.graph.schemes import START_POINT
-from temporal_sp.reasoning.checking import dated_graph, listed, require_consistent
-from temporal_sp.reasoning.network import Step, link_graph, steps
+from temporal_sp.reasoning.checking import consistent_graph, dated_graph, listed
+from temporal_sp.reasoning.network import Step, steps
 from temporal_sp.reasoning.paths import Paths
 from temporal_sp.reasoning.wording import context, mention, one_line, sentence
 
@@ -96,8 +96,7 @@ def ask(document: Document, a: str, b: str) -> Answer:
     An unknown or ambiguous word raises InputError, and contradictory links raise ContradictionError.
     """
     source, target = find(document, a).id, find(document, b).id
-    require_consistent(document)
-    graph, _, _ = dated_graph(document, link_graph(document))
+    graph, _, _ = dated_graph(document, consistent_graph(document))
     doubts = [0 if link.confidence is None else 1 - link.confidence for link in document.links]
     paths = Paths(graph, 1 + _DOUBT * np.array(doubts + [0] * len(document.nodes))[graph.owner])
     points = [2 * document.numbers[node] + end for node in (source, target) for end in (0, 1)]

@@ -39,6 +39,11 @@ def test_the_error_reads_round_the_cycle_and_points_to_repair():
     assert "tsp check --repair" in advice
 
 
+def test_an_impossible_self_link_cannot_be_held_as_a_constraint():
+    with pytest.raises(ContradictionError, match=r"(?s)“b” \(b\) is before “b”.*--repair"):
+        require_consistent(document("a b", "a IDENTITY a, b BEFORE b"))
+
+
 def test_a_search_that_is_cut_short_says_so():
     ring = [(a, b, "BEFORE") for a, b in pairwise([*range(100), 0])]
     story = of_edges([*ring, (99, 97, "BEFORE")], 100)
