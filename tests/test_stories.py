@@ -65,7 +65,7 @@ def test_the_example_of_the_readme_loads():
 
 def test_every_story_is_well_formed():
     documents = stories()
-    assert len({document.id for document in documents}) == len(documents) >= 40
+    assert len({document.id for document in documents}) == len(documents) >= 100
     for document in documents:
         assert all(document.text[node.start : node.end] == node.text for node in document.events + document.timexes)
         closure = Closure()
