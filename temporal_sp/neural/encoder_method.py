@@ -48,8 +48,8 @@ def mixed(encoder: EncoderScorer, sparse: SparseScorer, sets: Sequence[TrainingS
             # A head that has never seen vague cannot be fitted to it.
             usable = stated & ((labels != part.scheme.vague) | (part.head in encoder.layout.vague))
             if usable.any():
-                scores = (scorer.scores(parsed, pairs[usable], part.head) for scorer in (encoder, sparse))
-                columns.append((*scores, labels[usable]))
+                ours, theirs = (scorer.scores(parsed, pairs[usable], part.head) for scorer in (encoder, sparse))
+                columns.append((ours, theirs, labels[usable]))
         mixes[part.head] = fit_mix(columns)
         log.info("Head %s: %s", part.head, mixes[part.head])
     return MixedScorer(encoder, sparse, mixes)

@@ -45,7 +45,7 @@ class EncoderSettings:
     rank: int = 8
     scale: float = 4.0
     width: int = 192
-    epochs: int = 4
+    epochs: int = 3
     windows_a_step: int = 2
     rate: float = 6e-4
     dropout: float = 0.15
@@ -120,7 +120,7 @@ def _by_document(sets: Sequence[TrainingSet]) -> list[tuple[Parsed, _Labelled]]:
 
 
 def _layout(backbone: Backbone, documents: list[tuple[Parsed, _Labelled]], settings: EncoderSettings) -> Layout:
-    heads, vague, rows = {}, set(), []
+    heads, vague, rows = dict[str, str](), set(), []
     for parsed, labelled in documents:
         cues = Cues(parsed)
         rows += cues.of_nodes() + cues.of_pairs(np.unique(np.concatenate([gold.pairs for _, gold in labelled]), axis=0))
@@ -256,9 +256,11 @@ def hinge(scores: Tensor, pairs: Ints, labels: Ints, scheme: Scheme) -> Tensor:
     """
     definite = np.flatnonzero(labels != scheme.vague)
     augmented = scores.detach().cpu().numpy()[definite].astype(np.float64)
-    augmented[:, -1] = -np.inf
     augmented[np.arange(len(definite)), labels[definite]] -= 1
+    # Vague is only a way out, for when the solver reaches its limit.
+    augmented[:, -1] = augmented[:, :-1].min(axis=1) - 1
     rival = labels.copy()
     rival[definite] = solve(Problem(pairs[definite], scheme), augmented, _SOLVER).labels
+    rival = np.where(rival == scheme.vague, labels, rival)
     both = scores.gather(1, tensor(np.stack([rival, labels], axis=1)))
     return both[:, 0] - both[:, 1] + tensor(rival != labels)

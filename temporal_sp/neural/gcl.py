@@ -31,6 +31,8 @@ class Variant:
 
 
 class ContextNetwork(nn.Module):
+    """Its logits are added to the pairwise model's, and start at zero: it has only to learn what the context adds."""
+
     def __init__(self, below: Shape, variant: Variant, dropout: float = 0.0) -> None:
         super().__init__()
         self.variant = variant
@@ -40,6 +42,8 @@ class ContextNetwork(nn.Module):
             width, below.units, variant.width, variant.slots, variant.controller
         )
         self.classifier = Classifier(variant.width if self.layer else width, below.hidden, below.heads, dropout)
+        for weight in self.classifier.outputs.parameters():
+            nn.init.zeros_(weight)
 
     def forward(self, chunks: Encoded, head: str) -> Tensor:
         """[batch, steps, labels], from encodings whose fields start with [batch, steps]."""
@@ -49,7 +53,7 @@ class ContextNetwork(nn.Module):
         if self.layer:
             # Max-pooled encodings all point one way. Left so, the first slot written would be nearest to every pair.
             inputs = self.layer(inputs, functional.normalize(chunks.contexts - self.centre.detach(), dim=3))
-        return self.classifier(inputs, head)[1]
+        return chunks.logits + self.classifier(inputs, head)[1]
 
 
 class ContextScorer:

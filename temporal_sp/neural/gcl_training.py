@@ -11,13 +11,14 @@ from torch.nn import functional
 
 from temporal_sp.arrays import Ints
 from temporal_sp.neural.gcl import ContextNetwork, ContextScorer, Variant
-from temporal_sp.neural.pairwise import Encoded, PairwiseNetwork, PairwiseScorer
+from temporal_sp.neural.pairwise import Dropouts, Encoded, PairwiseNetwork, PairwiseScorer
 from temporal_sp.neural.pairwise_training import Examples, halving_rmsprop
 from temporal_sp.neural.tensors import device, seeded, tensor
 
 log = logging.getLogger(__name__)
 
 _PADDING = -100
+_NOISE = Dropouts(0.3, 0.5, 0.5)
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,13 @@ class ContextSettings:
     """`chunks` lists the lengths that an epoch draws from. `noise` is the dropout left on in the pairwise model."""
 
     variant: Variant = field(default_factory=Variant)
-    epochs: int = 10
+    epochs: int = 4
     rate: float = 2e-4
     half_life: float = 2
     chunks: tuple[int, ...] = (40, 60, 80, 120, 160)
-    batch: int = 4
+    batch: int = 10
     dropout: float = 0.3
-    noise: float = 0.5
+    noise: Dropouts = _NOISE
 
 
 def train_context(
@@ -43,7 +44,7 @@ def train_context(
         contexts = [frozen.encode(each.inputs, each.head).contexts.flatten(0, 1) for each in corpora]
         network.centre.data = torch.cat(contexts).mean(dim=0)
         # The pairwise model knows its training pairs by heart. Dropout makes it about as unsure as on new text.
-        noisy = PairwiseNetwork(frozen.shape, frozen.vectors, settings.noise, settings.noise).to(device())
+        noisy = PairwiseNetwork(frozen.shape, frozen.vectors, settings.noise).to(device())
         noisy.load_state_dict(frozen.state_dict())
         optimiser, schedule = halving_rmsprop(network.parameters(), settings.rate, settings.half_life)
         rotation = 0
@@ -66,12 +67,7 @@ def train_context(
             schedule.step()
             rotation += size + 11
             log.info("Context layer, epoch %d of %d: loss %.3f", epoch + 1, settings.epochs, total / len(batches))
-            HOOK(epoch, pairwise, network)
     return ContextScorer.from_state(*ContextScorer(pairwise, network).state())
-
-
-def HOOK(*a):
-    pass
 
 
 def chunk_places(length: int, size: int, rotation: int) -> tuple[Ints, np.ndarray]:

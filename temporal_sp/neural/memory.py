@@ -34,7 +34,10 @@ class Memory(NamedTuple):
 
 
 class ContextLayer(nn.Module):
-    """One direction of the layer. The encodings of the entities should be centred and of unit length."""
+    """One direction of the layer. The encodings of the entities should be centred and of unit length.
+
+    Gradients flow through the contents and the addressing weights, but not through the keys.
+    """
 
     def __init__(self, inputs: int, units: int, width: int, slots: int, controller: Controller) -> None:
         super().__init__()
@@ -49,13 +52,13 @@ class ContextLayer(nn.Module):
     def forward(self, inputs: Tensor, entities: Tensor) -> tuple[Tensor, Memory]:
         """[batch, steps, width] and the final memory, from [batch, steps, inputs] and [batch, steps, 2, units]."""
         batch, slots = len(inputs), len(self.first_keys)
-        keys, contents = self.first_keys.expand(batch, -1, -1), inputs.new_zeros(batch, slots, self.width)
+        keys, contents = self.first_keys.detach().repeat(batch, 1, 1), inputs.new_zeros(batch, slots, self.width)
         output = state = inputs.new_zeros(batch, self.width)
         outputs = []
-        for step, pair in zip(inputs.unbind(1), entities.unbind(1), strict=True):
-            both = torch.stack([pair.flatten(1), pair.flip(1).flatten(1)], dim=1)
+        queries = torch.stack([entities.flatten(2), entities.flip(2).flatten(2)], dim=2).detach()
+        for step, both in zip(inputs.unbind(1), queries.unbind(1), strict=True):
             beta = self.beta(torch.cat([step, output], dim=1)).relu() + _LEAST_BETA
-            weights = functional.softmax(-beta * _distances(both, keys.detach()), dim=1)
+            weights = functional.softmax(-beta * _distances(both, keys), dim=1)
             seen = torch.cat([step, (weights[:, None] @ contents)[:, 0]], dim=1)
             if isinstance(self.cell, nn.LSTMCell):
                 output, state = self.cell(seen, (output, state))
@@ -63,7 +66,7 @@ class ContextLayer(nn.Module):
                 output = self.cell(seen).tanh()
             written = self._write_weights(weights, torch.cat([step, output], dim=1))[:, :, None]
             contents = contents.lerp(output[:, None], written)
-            keys = keys.detach().lerp(both[:, :1], written.detach())
+            keys.lerp_(both[:, :1], written.detach())
             outputs.append(output)
         return torch.stack(outputs, dim=1), Memory(keys, contents)
 

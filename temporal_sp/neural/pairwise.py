@@ -37,6 +37,14 @@ class Shape:
     hidden: tuple[int, int]
 
 
+class Dropouts(NamedTuple):
+    """The chances of losing a whole word (its tag stays), one number of a token's vector, and a hidden unit."""
+
+    word: float = 0.0
+    vector: float = 0.0
+    hidden: float = 0.0
+
+
 class Encoded(NamedTuple):
     """One row for each entry of `with_flips`: the two flat contexts [2, units], the last hidden layer, the logits."""
 
@@ -68,12 +76,12 @@ class Classifier(nn.Module):
 class PairwiseNetwork(nn.Module):
     """One BiLSTM reads both paths and another both contexts, so a flipped pair reuses its encodings.
 
-    A word's vector is its pretrained one plus a trained offset, which words outside the training set lack.
+    A token is the sum of its word's pretrained vector, a trained offset if the word is `tuned`, and its tag's vector.
     """
 
     pretrained: Tensor
 
-    def __init__(self, shape: Shape, vectors: Vectors, word_dropout: float = 0.0, dropout: float = 0.0) -> None:
+    def __init__(self, shape: Shape, vectors: Vectors, dropout: Dropouts) -> None:
         super().__init__()
         self.shape, self.vectors = shape, vectors
         self._tuned = {word: number for number, word in enumerate(shape.tuned, 1)}
@@ -84,11 +92,11 @@ class PairwiseNetwork(nn.Module):
         self._tags = {tag: number for number, tag in enumerate(shape.tags, 1)}
         self.tags = nn.Embedding(len(shape.tags) + 1, width, padding_idx=0)
         self.tags.weight.data *= self.pretrained.std()
-        self.blank = 0.0
-        self.word_dropout, self.dropout = nn.Dropout(word_dropout), nn.Dropout(dropout)
+        self.word_dropout = dropout.word
+        self.vector_dropout, self.dropout = nn.Dropout(dropout.vector), nn.Dropout(dropout.hidden)
         self.path_reader = nn.LSTM(width, shape.units, bidirectional=True)
         self.context_reader = nn.LSTM(width, shape.units, bidirectional=True)
-        self.classifier = Classifier(4 * shape.units + 6, shape.hidden, shape.heads, dropout)
+        self.classifier = Classifier(4 * shape.units + 6, shape.hidden, shape.heads, dropout.hidden)
 
     def _read(self, reader: nn.LSTM, inputs: Inputs, numbers: Ints) -> Tensor:
         """[pairs, 2, units]: the two directions summed, then the maximum over words. Equal sequences are read once."""
@@ -104,8 +112,8 @@ class PairwiseNetwork(nn.Module):
         rows, tuned, tags = packed.data.unbind(1)
         words = self.pretrained[rows] + self.offsets(tuned)
         if self.training:
-            words = words * (torch.rand(len(words), 1, device=words.device) >= self.blank)
-        words = self.word_dropout(words + self.tags(tags))
+            words = words * (torch.rand(len(words), 1, device=words.device) >= self.word_dropout)
+        words = self.vector_dropout(words + self.tags(tags))
         states = reader(packed._replace(data=words))[0]
         summed = states._replace(data=states.data.unflatten(1, (2, -1)).sum(dim=1))
         return nn.utils.rnn.pad_packed_sequence(summed, padding_value=-torch.inf)[0].max(dim=0).values[tensor(places)]
@@ -162,7 +170,7 @@ class PairwiseScorer:
         heads = [Head(*head) for head in settings["heads"]]
         shape = Shape(heads, settings["tuned"], settings["tags"], settings["units"], tuple(settings["hidden"]))
         with torch.random.fork_rng():
-            network = PairwiseNetwork(shape, Vectors(settings["words"], arrays["rows"], arrays["vectors"]))
+            network = PairwiseNetwork(shape, Vectors(settings["words"], arrays["rows"], arrays["vectors"]), Dropouts())
         import_weights(network, arrays, "pairwise.")
         return cls(network)
 

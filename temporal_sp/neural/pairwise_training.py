@@ -1,7 +1,6 @@
 """Training the pairwise model."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +14,7 @@ from temporal_sp.arrays import Ints
 from temporal_sp.errors import InputError
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.learning.examples import TrainingSet
-from temporal_sp.neural.pairwise import Head, PairwiseNetwork, PairwiseScorer, Shape
+from temporal_sp.neural.pairwise import Dropouts, Head, PairwiseNetwork, PairwiseScorer, Shape
 from temporal_sp.neural.sequences import MARKERS, Inputs, Token, inputs_of, narrative_order, with_flips
 from temporal_sp.neural.supervision import targets_of
 from temporal_sp.neural.tensors import device, seeded, tensor
@@ -29,19 +28,23 @@ _RUN = 8
 
 @dataclass(frozen=True)
 class PairwiseSettings:
-    """The rate halves every `half_life` epochs. `batch` counts pairs without their flips."""
+    """The rate halves every `half_life` epochs. `batch` counts pairs without their flips.
+
+    The paper has `tune` (trained word vectors), no `tags`, no `word_dropout`, 40 epochs and a half-life of 5. On 22
+    documents that learns the training pairs by heart.
+    """
 
     glove: Path | None = None
     units: int = 128
     hidden: tuple[int, int] = (512, 128)
-    epochs: int = 40
+    epochs: int = 12
     rate: float = 2e-3
-    half_life: float = 5
+    half_life: float = 3
     batch: int = 64
-    tune: bool = True
-    tags: bool = False
-    blank: float = 0.0
-    word_dropout: float = 0.5
+    tune: bool = False
+    tags: bool = True
+    word_dropout: float = 0.3
+    vector_dropout: float = 0.5
     dropout: float = 0.5
 
 
@@ -91,7 +94,7 @@ def halving_rmsprop(
 
 
 def train_pairwise(corpora: Sequence[Examples], settings: PairwiseSettings, seed: int) -> PairwiseScorer:
-    tokens = Counter(token for examples in corpora for sequence in examples.inputs.sequences for token in sequence)
+    tokens = {token for examples in corpora for sequence in examples.inputs.sequences for token in sequence}
     seen = {word for word, _ in tokens if word}
     vectors = glove_vectors(settings.glove, seen) if settings.glove else spacy_vectors(seen)
     heads = [Head(each.head, each.scheme.name, each.scheme.vague in each.labels) for each in corpora]
@@ -103,8 +106,8 @@ def train_pairwise(corpora: Sequence[Examples], settings: PairwiseSettings, seed
         settings.hidden,
     )
     with seeded(seed) as random:
-        network = PairwiseNetwork(shape, vectors, settings.word_dropout, settings.dropout).to(device())
-        network.blank = settings.blank
+        dropout = Dropouts(settings.word_dropout, settings.vector_dropout, settings.dropout)
+        network = PairwiseNetwork(shape, vectors, dropout).to(device())
         optimiser, schedule = halving_rmsprop(network.parameters(), settings.rate, settings.half_life)
         for epoch in range(settings.epochs):
             batches = [
@@ -121,13 +124,8 @@ def train_pairwise(corpora: Sequence[Examples], settings: PairwiseSettings, seed
                 total += loss.item()
             schedule.step()
             log.info("Pairwise model, epoch %d of %d: loss %.3f", epoch + 1, settings.epochs, total / len(batches))
-            HOOK(epoch, network)
     # Through its state, so that it scores with the rounded weights that its file will hold.
     return PairwiseScorer.from_state(*PairwiseScorer(network).state())
-
-
-def HOOK(*a):
-    pass
 
 
 def _batches(size: int, batch: int, random: np.random.Generator) -> list[Ints]:
