@@ -25,17 +25,34 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Bytes as text, without a byte order mark. Line ends stay as they are, so that offsets match the file."""
+def require_encoding(encoding: str | None) -> None:
     try:
-        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        "text".encode(encoding or "utf-8")
     except LookupError as error:
         raise InputError(f"--encoding {encoding}: no such text encoding; try utf-8, utf-16 or cp1252") from error
+
+
+def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Bytes as text, without a byte order mark. Line ends stay as they are, so that offsets match the file."""
+    require_encoding(encoding)
+    try:
+        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except UnicodeError as error:
-        raise InputError(
-            f"{name}: not {encoding or 'UTF-8'} text; name its encoding with --encoding, such as cp1252 or utf-16"
-        ) from error
+        raise wrong_encoding(name, encoding) from error
+    require_text(text, name, encoding)
     return text
+
+
+def wrong_encoding(name: str, encoding: str | None) -> InputError:
+    return InputError(
+        f"{name}: not {encoding or 'UTF-8'} text; name its encoding with --encoding, such as cp1252 or utf-16"
+    )
+
+
+def require_text(text: str, name: str, encoding: str | None) -> None:
+    """UTF-16 and binary files can pass for UTF-8, but full of NUL characters."""
+    if text.count("\0") > len(text) / 10:
+        raise wrong_encoding(name, encoding)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -6,6 +6,9 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+if os.environ.get("TSP_DATA"):
+    # Some tests change folder.
+    os.environ["TSP_DATA"] = str(Path(os.environ["TSP_DATA"]).resolve())
 
 
 @pytest.fixture(scope="session")
@@ -22,3 +25,34 @@ def nlp():
     from temporal_sp.language.pipeline import load_pipeline
 
     return load_pipeline()
+
+
+@pytest.fixture(scope="session")
+def harbour():
+    """The path of a small TimeML document with five events, two times and four links."""
+    return Path(__file__).parents[1] / "resources" / "harbour.tml"
+
+
+@pytest.fixture(scope="session")
+def model():
+    import temporal_sp
+
+    return temporal_sp.load()
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs `tsp` in this process, in an empty folder. No command may end in a traceback."""
+    from click.testing import CliRunner
+
+    from temporal_sp.cli.main import tsp
+
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, status=0, stdin=None):
+        result = CliRunner().invoke(tsp, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.stderr
+        assert "unexpected" not in result.stderr
+        return result
+
+    return invoke

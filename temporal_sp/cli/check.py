@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from temporal_sp.cli.options import emit, encoding_option, json_option, usage
+from temporal_sp.cli.options import emit, encoding_option, json_option, say, usage
 
 if TYPE_CHECKING:
     from temporal_sp.cli.destination import Destination
@@ -44,27 +44,24 @@ def check(
 ) -> None:
     """Name each document whose links cannot all be true, with a shortest contradicting cycle.
 
-    The exit status is 1 if a document cannot be read, or if a contradiction was found and not repaired.
+    The exit status is 1 if a document cannot be read, or if a contradiction was found, repaired or not.
     """
     from temporal_sp.cli.destination import Destination
-    from temporal_sp.cli.inputs import Inputs, is_under
+    from temporal_sp.cli.inputs import Inputs
     from temporal_sp.errors import InputError
     from temporal_sp.failures import Failure, attempt
     from temporal_sp.overwriting import Guard
 
     if repair != bool(output) or output == "-":
         raise click.UsageError("--repair and -o FILE|DIR go together: inputs are never changed in place")
-    # An output folder inside an input folder holds the copies of an earlier run, not inputs.
-    folder = Path(output) if output and not any(is_under(Path(name), Path(output)) for name in names) else None
-    folder = folder if folder and not folder.is_file() else None
     with usage():
         inputs = Inputs(encoding=encoding)
-        sources = (source for source in inputs.sources(names) if not is_under(source.path, folder))
+        sources = inputs.sources(names, output)
         first = list(islice(sources, 2))
         if not first:
             raise InputError(f"{', '.join(names)}: holds no documents")
         destination = Destination.of(output, None, len(first) > 1, True) if repair else None
-        guard = Guard(inputs.files(names, folder) if repair else ())
+        guard = Guard(inputs.files(names, output) if repair else ())
         if destination and destination.path and not destination.is_folder:
             guard.require_free(destination.path)
 
@@ -82,8 +79,8 @@ def check(
             else:
                 emit(text.encode(errors="replace"))
     closing = json.dumps({"summary": tally, "documents": records}) if as_json else _summary(tally, output)
-    emit(f"{closing}\n".encode(errors="replace"))
-    failed = tally["failed"] or (tally["contradictory"] and not repair) or (strict and tally["warnings"])
+    say(closing)
+    failed = tally["failed"] or tally["contradictory"] or (strict and tally["warnings"])
     sys.exit(1 if failed else 0)
 
 

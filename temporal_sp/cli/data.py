@@ -4,7 +4,7 @@ from collections import Counter
 
 import click
 
-from temporal_sp.cli.options import usage
+from temporal_sp.cli.options import say, usage
 
 
 @click.command()
@@ -18,8 +18,8 @@ def data(name: str | None) -> None:
     if name is None:
         for family, known in NAMED.items():
             state = "here" if all(map(is_present, known.data_folders)) else "to download"
-            click.echo(f"{family:<11} {state:<12} {' '.join(known.splits):<15} {known.description}")
-        click.echo(f"\nCorpora are looked for in {data_root()}. `tsp data NAME` fetches one.")
+            say(f"{family:<11} {state:<12} {' '.join(known.splits):<15} {known.description}")
+        say(f"\nCorpora are looked for in {data_root()}. `tsp data NAME` fetches one.")
         return
     named = family_of(name)
     parts = [f"{name}:{split}" for split in NAMED[named].splits] if named and ":" not in name else [name]
@@ -32,5 +32,5 @@ def data(name: str | None) -> None:
             totals.update(documents=1, events=len(document.events), times=len(document.timexes))
             totals.update(links=len(document.links))
             labels.update(link.relation for link in document.links)
-        click.echo(f"{part}: " + ", ".join(f"{count:,} {what}" for what, count in totals.items()))
-        click.echo("  " + ", ".join(f"{label} {count:,}" for label, count in labels.most_common()))
+        say(f"{part}: " + ", ".join(f"{count:,} {what}" for what, count in totals.items()))
+        say("  " + ", ".join(f"{label} {count:,}" for label, count in labels.most_common()))

@@ -9,7 +9,7 @@ from temporal_sp.corpora.corpus import Corpus, corpus_sources, family_of, with_p
 from temporal_sp.document import Document
 from temporal_sp.errors import InputError
 from temporal_sp.failures import Failure, attempt
-from temporal_sp.files import MAX_FILE_BYTES
+from temporal_sp.files import MAX_FILE_BYTES, require_encoding
 from temporal_sp.formats.dating import Dating
 from temporal_sp.formats.pair_list import read_pair_list
 from temporal_sp.formats.sources import Reading, Source, data_sources, document_files
@@ -28,25 +28,28 @@ class Inputs:
         encoding: str | None = None,
         pairs: Path | None = None,
     ) -> None:
+        require_encoding(encoding)
         self.reading = Reading(encoding, date_order)
         self.dating = Dating.of(dct, dct_from, self.reading)
         self.pairs = read_pair_list(pairs, encoding) if pairs else None
         self._tables = [Path(table) for table in (pairs, dct_from) if table]
         self.failed = 0
 
-    def sources(self, names: Sequence[str]) -> Iterator[Source]:
+    def sources(self, names: Sequence[str], output: str | None = None) -> Iterator[Source]:
         """A name that stands for nothing is an error at once, before any document is read."""
         found = [self._standard_input() if name == "-" else corpus_sources(name, self.reading) for name in names]
-        return (self._prepared(source) for part in found for source in part)
+        folder = _output_folder(names, output)
+        return (self._prepared(source) for part in found for source in part if not _is_under(source.path, folder))
 
-    def files(self, names: Sequence[str], but: Path | None = None) -> Iterator[Path]:
-        """Every file that will be read, leaving out those under the folder `but`."""
+    def files(self, names: Sequence[str], output: str | None = None) -> Iterator[Path]:
+        """Every file that will be read."""
+        folder = _output_folder(names, output)
         yield from self._tables
         for name in names:
             if family_of(name):
                 yield from (source.path for source in corpus_sources(name) if source.path)
             elif Path(name).is_dir():
-                yield from (file for file in document_files(Path(name)) if not is_under(file, but))
+                yield from (file for file in document_files(Path(name)) if not _is_under(file, folder))
             else:
                 yield Path(name)
 
@@ -82,5 +85,12 @@ class Inputs:
         yield from data_sources(data, "stdin", PurePath("stdin"), self.reading)
 
 
-def is_under(path: Path | None, folder: Path | None) -> bool:
+def _output_folder(names: Sequence[str], output: str | None) -> Path | None:
+    """An output folder inside an input folder holds the outputs of an earlier run, which are not inputs."""
+    if not output or Path(output).is_file() or any(_is_under(Path(name), Path(output)) for name in names):
+        return None
+    return Path(output)
+
+
+def _is_under(path: Path | None, folder: Path | None) -> bool:
     return bool(path and folder and path.resolve().is_relative_to(folder.resolve()))

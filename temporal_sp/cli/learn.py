@@ -13,6 +13,7 @@ from temporal_sp.cli.options import (
     model_output_options,
     reading_options,
     require_writable,
+    say,
     seed_option,
     spacy_option,
     usage,
@@ -72,7 +73,7 @@ def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: boo
 
 
 def finish(output: Path, failed: int) -> None:
-    click.echo(f"Wrote {output}. Use it with:\n  tsp predict DOC --model {shlex.quote(str(output))}")
+    say(f"Wrote {output}. Use it with:\n  tsp predict DOC --model {shlex.quote(str(output))}")
     if failed:
         log.warning("%d files could not be used; they are named above", failed)
         sys.exit(1)

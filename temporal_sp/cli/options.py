@@ -94,3 +94,7 @@ def emit(data: bytes) -> None:
         # Python would try the same bytes again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         raise click.ClickException(f"standard output cannot be written: {error.strerror}") from error
+
+
+def say(text: str) -> None:
+    emit(f"{text}\n".encode(errors="replace"))

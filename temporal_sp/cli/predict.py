@@ -5,7 +5,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -52,7 +51,7 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     """Order the events of documents: plain text, TimeML, JSON or JSON Lines, in files, in folders or as `-`."""
     from temporal_sp.batch import Job, outputs
     from temporal_sp.cli.destination import Destination
-    from temporal_sp.cli.inputs import Inputs, is_under
+    from temporal_sp.cli.inputs import Inputs
     from temporal_sp.errors import InputError
     from temporal_sp.failures import Failure, attempt
     from temporal_sp.model import load
@@ -60,12 +59,9 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     from temporal_sp.overwriting import Guard
     from temporal_sp.workers import Workers
 
-    # An output folder inside an input folder holds the outputs of an earlier run, not inputs.
-    folder = Path(output) if output and not any(is_under(Path(name), Path(output)) for name in names) else None
-    folder = folder if folder and not folder.is_file() else None
     with usage():
         inputs = Inputs(*(given[key] for key in ("dct", "dct_from", "date_order", "encoding", "pairs")))
-        sources: Iterator[Source] = (s for s in inputs.sources(names) if not is_under(s.path, folder))
+        sources: Iterator[Source] = inputs.sources(names, output)
         model_file = model_path(given["model_name"] or "default")
     model = load(given["model_name"] or "default", spacy_model=given["spacy_model"])
     first = list(islice(sources, 2))
@@ -74,7 +70,7 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
         profile_name, profile = model.profile_named(given["profile"])
         destination = Destination.of(output, format_name, len(first) > 1, profile.scheme == "interval")
         job = Job(model, destination.format, _predict_options(given), not given["no_annotate"])
-        guard = Guard(chain([model_file], inputs.files(names, folder)) if destination.path else ())
+        guard = Guard(chain([model_file], inputs.files(names, output)) if destination.path else ())
         if destination.path and not destination.is_folder:
             guard.require_free(destination.path)
         if resume and not destination.is_folder:

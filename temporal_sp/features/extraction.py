@@ -58,6 +58,10 @@ class Extractor:
 
     templates: tuple[tuple[str, ...], ...]
 
+    def __post_init__(self) -> None:
+        if unknown := {part for each in self.templates for template in each for part in template.split()} - {*_COLUMNS}:
+            raise ValueError(f"its features use the attribute {min(unknown)}, which this release lacks")
+
     @classmethod
     def of_groups(cls, groups: Iterable[str] = GROUPS) -> "Extractor":
         by_type: list[list[str]] = [[""] for _ in PAIR_TYPES]

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from temporal_sp.document import Event, Timex
-from temporal_sp.features.lexicon import TIME_ADJECTIVES, TIME_ADVERBS, VERB_KINDS
+from temporal_sp.features.lexicon import COMPOUND_PREPOSITIONS, TIME_ADJECTIVES, TIME_ADVERBS, VERB_KINDS
 from temporal_sp.language.grammar import Grammar, grammar
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.values import compare
@@ -117,13 +117,18 @@ class Nodes:
         while words.deps[token] == "conj" and words.heads[token] != token and not self.own_marker(token):
             token = words.heads[token]
         if words.deps[token] in ("pobj", "pcomp"):
-            return words.lowers[words.heads[token]]
+            preposition = words.heads[token]
+            phrase = " ".join(words.lowers[max(preposition - 1, 0) : preposition + 1])
+            return phrase if phrase in COMPOUND_PREPOSITIONS else words.lowers[preposition]
         return self.own_marker(token)
 
     def own_marker(self, token: int) -> str:
         words = self.words
         marks = (c for c in words.children[token] if words.deps[c] == "mark" or words.tags[c] in ("WRB", "TO"))
-        return next((words.lowers[child] for child in marks), "")
+        mark = next(marks, None)
+        if mark is not None and words.lowers[max(mark - 2, 0) : mark + 1] == ["as", "soon", "as"]:
+            return "as soon as"
+        return "" if mark is None else words.lowers[mark]
 
     def _dated(self, timex: int) -> str:
         """How a timex stands to the creation time or, if values do not tell, what kind it is."""

@@ -2,13 +2,15 @@
 
 from bisect import bisect_left
 
+from temporal_sp.features.cues import Cues
 from temporal_sp.features.lexicon import CONNECTIVES
 from temporal_sp.features.nodes import Nodes
+from temporal_sp.graph.relations import Relation
 from temporal_sp.values import compare
 
 # fmt: off
 PAIR_ATTRIBUTES = (
-    "order", "distance", "gap", "dates", "anchors", "same",
+    "order", "distance", "gap", "dates", "anchors", "same", "cue",
     "path", "word_path", "governs", "top", "branches", "connective", "between", "span",
 )
 # fmt: on
@@ -24,7 +26,7 @@ class Pairs:
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes, self.words = nodes, nodes.words
-        document = nodes.document
+        document, self._cues = nodes.document, Cues(nodes)
         self._periods = [document.periods.get(document.nodes[t].id) if how else None for t, how in nodes.anchors]
         self._connectives = [token for token, word in enumerate(self.words.lowers) if word in CONNECTIVES]
         self._breaks = [token for token, tag in enumerate(self.words.tags) if tag in (",", "CC", ":", "''", "``")]
@@ -44,13 +46,20 @@ class Pairs:
         same = "lemma" if first["lemma"] == second["lemma"] else ""
         if subject and subject == second.get("subject"):
             same += " subject"
+        if how_a == "self":
+            cue = None
+        else:
+            cue = self._cues.to_timex(a, b) if how_b == "self" else self._cues.between_events(a, b, distance)
+        if dates in (Relation.BEFORE, Relation.AFTER) and how_a == "own" and how_b in ("own", "self"):
+            cue = "stated", Relation(dates)
         return (
             "forward" if a < b else "backward",
             _DISTANCES[min(distance, 5)],
             _GAPS[min(abs(a - b), 7)],
             dates,
-            f"{how_a} {how_b}",
+            f"{how_a or '-'} {how_b or '-'}",
             same,
+            " ".join(cue or ()),
             *(self._syntax(a, b) if distance == 0 else ("",) * 8),
         )
 

@@ -69,6 +69,10 @@ GROUPS: dict[str, dict[int, str]] = {
         TIMEXES: "word_path",
         TIMEX_DCT: "a.dep",
     },
+    "cues": {
+        EVENTS: "cue, cue distance, cue governs, cue a.pos, cue b.pos, cue a.polarity b.polarity, cue a.quoted",
+        EVENT_TIMEX: "cue, cue order, cue b.type, cue a.pos, cue a.polarity",
+    },
     "anchors": {
         EVENTS: """dates, dates anchors, *.anchor *.dated, *.anchor *.dated *.anchor_marker, a.dated b.dated anchors,
             a.dated a.anchor b.time, a.time b.dated b.anchor, dates a.time b.time""",

@@ -2,10 +2,10 @@
 
 import csv
 import io
-import re
 from dataclasses import fields
 
 from temporal_sp.document import Document, Event
+from temporal_sp.formats.cells import inert
 from temporal_sp.reasoning.bounds import Bounds
 from temporal_sp.reasoning.timeline import timeline
 
@@ -15,24 +15,23 @@ COLUMNS = (
     *_BOUNDS,
     *("relation", "target", "target_text", "confidence", "note"),
 )
-_FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 
 
 def write_csv(document: Document, header: bool = True) -> bytes:
     """UTF-8. In a link's row, `id` and `text` are those of its source. `note` marks the links of a contradiction."""
-    line, name = timeline(document), _inert(document.id)
+    line, name = timeline(document), inert(document.id)
     output = io.StringIO()
     writer = csv.DictWriter(output, COLUMNS)
     if header:
         writer.writeheader()
-    cells = {node.id: {"document": name, "id": _inert(node.id), "text": _inert(node.text)} for node in document.nodes}
+    cells = {node.id: {"document": name, "id": inert(node.id), "text": inert(node.text)} for node in document.nodes}
     for number in line.rows:
         node = document.nodes[number]
         if isinstance(node, Event):
             bounds = line.limits[number].bounds
             details = {"kind": "event"} | {key: getattr(bounds, key) for key in _BOUNDS}
         else:
-            details = {"kind": "dct" if node is document.dct else "timex", "value": _inert(node.value)}
+            details = {"kind": "dct" if node is document.dct else "timex", "value": inert(node.value)}
         writer.writerow(cells[node.id] | details | ({"start": node.start, "end": node.end} if node.end else {}))
     cycle = {step.link for step in line.report.cycle}
     for link in document.links:
@@ -48,9 +47,3 @@ def write_csv(document: Document, header: bool = True) -> bytes:
             }
         )
     return output.getvalue().encode(errors="replace")
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula; after an apostrophe it stays text."""
-    text = text.replace("\0", " ")
-    return f"'{text}" if _FORMULA.match(text) else text

@@ -99,7 +99,9 @@ def _object(value: Any, name: str) -> dict[str, Any]:
 def _entity(kind: type[Record], value: Any, text: str, in_text: bool = True) -> Record:
     given = _object(value, "an event or time")
     start, end = (given["start"], given["end"]) if in_text else (given.get("start", 0), given.get("end", 0))
-    if type(start) is not int or type(end) is not int or not 0 <= start <= end <= len(text):
+    if type(start) is not int or type(end) is not int:
+        raise InputError(f"the offsets of {given['id']} must be whole numbers, not {start!r} and {end!r}")
+    if not 0 <= start <= end <= len(text):
         raise InputError(f"the offsets {start} and {end} of {given['id']} do not lie in the text")
     written = str(given.get("text", text[start:end]))
     if (in_text or end) and written != text[start:end]:

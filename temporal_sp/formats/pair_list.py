@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from temporal_sp.document import Document, Event, Link
 from temporal_sp.errors import InputError
 from temporal_sp.files import read_text
+from temporal_sp.formats.cells import inert, original
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL, START_POINT
 
@@ -73,7 +74,7 @@ def read_pair_list(path: Path, encoding: str | None = None) -> PairList:
         row = _row(fields)
         if row is None:
             has_ids = len(fields) > 3 and _ID.fullmatch(fields[1]) and _ID.fullmatch(fields[2])
-            if rows or (has_ids and fields[3].lower() not in _LABEL_HEADINGS):
+            if rows or _is_matres(fields) or (has_ids and fields[3].lower() not in _LABEL_HEADINGS):
                 raise InputError(
                     f"{path}:{number}: expected 'document id1 id2 [label]' with a label such as "
                     f"{', '.join(_SHORT)} or BEFORE, or a MATRES row; found {' '.join(fields)[:80]!r}"
@@ -99,12 +100,16 @@ def _lines(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
             fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if separator else line.split()
         except csv.Error as error:
             raise InputError(f"{path}:{number}: {error}") from error
-        if fields := [field.strip() for field in fields if field.strip()]:
+        if fields := [original(field.strip()) for field in fields if field.strip()]:
             yield number, fields
 
 
+def _is_matres(fields: list[str]) -> bool:
+    return len(fields) in (5, 6) and fields[3].isdigit() and fields[4].isdigit()
+
+
 def _row(fields: list[str]) -> Row | None:
-    if len(fields) in (5, 6) and fields[3].isdigit() and fields[4].isdigit():
+    if _is_matres(fields):
         label = fields[5].lower() if len(fields) == 6 else None
         if label is None or label in _START_LABELS:
             return Row(f"ei{fields[3]}", f"ei{fields[4]}", _START_LABELS.get(label or ""))
@@ -127,10 +132,9 @@ def write_pair_list(document: Document) -> bytes:
         ends = document[link.source], document[link.target]
         numbered = all(isinstance(end, Event) and re.fullmatch(r"ei\d+", end.id) for end in ends)
         if document.scheme == START_POINT.name and numbered and link.relation in start:
-            # The verbs are only a reading aid, so nothing that a spreadsheet would run is kept of them.
-            verbs = [re.sub(r"\W+", "_", end.text) or "_" for end in ends]
-            writer.writerow([document.id, *verbs, *(end.id[2:] for end in ends), start[link.relation]])
+            verbs = ["_".join(end.text.split()) or "_" for end in ends]
+            cells = [*verbs, *(end.id[2:] for end in ends), start[link.relation]]
         else:
-            label = short.get(link.relation, link.relation)
-            writer.writerow([document.id, *(names.get(end.id, end.id) for end in ends), label])
+            cells = [*(names.get(end.id, end.id) for end in ends), short.get(link.relation, link.relation)]
+        writer.writerow(map(inert, [document.id, *cells]))
     return output.getvalue().encode(errors="replace")

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 
 from temporal_sp.document import Document
 from temporal_sp.errors import InputError
-from temporal_sp.files import MAX_FILE_BYTES, decode_text, read_bytes
+from temporal_sp.files import MAX_FILE_BYTES, decode_text, read_bytes, require_text, wrong_encoding
 from temporal_sp.formats.json_document import from_json, parse_json
 from temporal_sp.formats.text import from_text
 from temporal_sp.formats.timeml.reader import read_timeml
@@ -107,8 +107,8 @@ def _single(data: bytes, name: str, kind: str, reading: Reading) -> Document:
     if kind == "tml" or _XML_START.match(data):
         return read_timeml(data, name, reading.encoding)
     text = decode_text(data, name, reading.encoding)
-    if text.count("\0") > len(text) / 10 or text.startswith(("%PDF-", "{\\rtf")):
-        raise InputError(f"{name}: not plain UTF-8 text; save it as text, or name its encoding with --encoding")
+    if text.startswith(("%PDF-", "{\\rtf")):
+        raise InputError(f"{name}: a PDF or RTF file; save it as plain text")
     return from_text(text, id=PurePath(name).stem)
 
 
@@ -119,11 +119,12 @@ def _file_lines(path: Path, encoding: str | None) -> Iterator[str]:
             while line := file.readline(MAX_FILE_BYTES):
                 if len(line) == MAX_FILE_BYTES:
                     raise InputError(f"{path}: a line is longer than the limit of {MAX_FILE_BYTES // 2**20} MB")
+                require_text(line, str(path), encoding)
                 yield line.removeprefix("\ufeff")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
     except (LookupError, UnicodeError) as error:
-        raise InputError(f"{path}: not {encoding} text; name its encoding with --encoding") from error
+        raise wrong_encoding(str(path), encoding) from error
 
 
 def _line_sources(
@@ -133,8 +134,8 @@ def _line_sources(
         if line.strip():
             place = f"{name}:{number}"
             try:
-                if re.search("[\0\udc80-\udcff]", line):
-                    raise InputError(f"{place}: not UTF-8 text; name its encoding with --encoding, such as cp1252")
+                if re.search("[\udc80-\udcff]", line):
+                    raise wrong_encoding(place, reading.encoding)
                 yield _record_source(parse_json(line, place), place, number, stem, reading, path)
             except InputError as error:
                 yield Source(place, stem / str(number), partial(_fail, error), path)

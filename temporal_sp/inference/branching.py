@@ -10,6 +10,8 @@ from temporal_sp.inference.relaxation import Outcome, Relaxation
 from temporal_sp.inference.rows import TOLERANCE, Rows
 
 _GAP = 1e-9
+# A search this small is over before its rows could be sorted into groups.
+_FEW_PAIRS, _FEW_SPLIT = 1000, 30
 
 
 class Branching:
@@ -25,6 +27,11 @@ class Branching:
 
     def round(self, shares: Floats) -> Outcome:
         """Make `shares`, the relaxation's solution, whole in place."""
+        if len(shares) <= _FEW_PAIRS and (shares.max(axis=1) < 1 - TOLERANCE).sum() <= _FEW_SPLIT:
+            outcome, values = _search(self._whole, self._budget)
+            if values is not None:
+                shares[:] = self._whole.shares(values)
+            return outcome
         rows = Rows.join(self._whole.rows)
         starts = rows.starts
         links = (np.ones(len(rows.pairs)), (np.repeat(rows.pairs[starts], rows.sizes), rows.pairs))

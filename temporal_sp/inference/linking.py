@@ -82,8 +82,12 @@ class Task:
             inside = self.settled != vague
             decoded = solve(self.problem, allowed[inside], solver)
             labels[inside], optimal = decoded.labels, decoded.optimal
+        confidence = worth[np.arange(len(labels)), labels]
+        if profile.vague_weight:
+            # A label that the constraints forced on a pair is less sure than the pair's own favourite.
+            definite = np.minimum(confidence / probabilities.max(axis=1), 1.0)
         certainty = np.where(fixed | self.definite, np.inf, divergence(probabilities, definite))
-        return Decision(self, labels, worth[np.arange(len(labels)), labels], certainty, optimal)
+        return Decision(self, labels, confidence, certainty, optimal)
 
 
 @dataclass(frozen=True)

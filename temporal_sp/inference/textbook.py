@@ -23,6 +23,7 @@ from temporal_sp.inference.problem import Budget, Decoded, Problem
 
 # A branch-and-bound node of the full model counts as this many simplex iterations.
 _NODE_WORK = 100
+_OPTIMAL, _INFEASIBLE = 1, -1
 
 
 def solve_with_pulp(problem: Problem, scores: Floats, budget: Budget, backend: str, cycle_cuts: bool = True) -> Decoded:
@@ -71,7 +72,9 @@ def _backend(name: str, budget: Budget) -> Any:
 
 def _solve(program: Any, solver: Any) -> bool:
     """Whether the solver proved its solution optimal."""
-    program.solve(solver)
-    if program.status == pulp.LpStatusInfeasible:
+    outcome = program.solve(solver)
+    # PuLP 4 returns a record of the solve. PuLP 3 returns a code, which says "optimal" at a limit too.
+    status = getattr(outcome, "status", outcome)
+    if status == _INFEASIBLE:
         raise ContradictionError("no consistent labelling exists: too many labels are ruled out")
-    return program.sol_status == pulp.LpSolutionOptimal
+    return getattr(program, "sol_status", status) == _OPTIMAL

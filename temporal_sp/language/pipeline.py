@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 DEFAULT_PIPELINE = "en_core_web_sm"
-_VERSION = "3.8.0"
+_CHANNEL, _VERSION = "conda-forge", "3.8.0"
 # SHA-256 of each conda-forge package.
 _CHECKSUMS = {
     "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
@@ -81,9 +81,12 @@ async def _download(name: str, scratch: Path) -> None:
 
     checksum = bytes.fromhex(_CHECKSUMS[name])
     answers = await Gateway(cache_dir=scratch / "index").query(
-        ["conda-forge"], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False
+        [_CHANNEL], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False
     )
     urls = [record.url for records in answers for record in records if record.sha256 == checksum]
     if not urls:
         raise LookupError("conda-forge lists no package with the expected checksum")
-    await download_and_extract(Client(), urls[0], scratch / "package", checksum)
+    # rattler reports the checksum of what it received, but does not enforce it.
+    received, _ = await download_and_extract(Client(), urls[0], scratch / "package", checksum)
+    if received != checksum:
+        raise ValueError("the package failed its checksum")

@@ -30,7 +30,7 @@ class Recipe:
 
     structured: bool = True
     epochs: int | None = None
-    rate: float = 0.03
+    rate: float = 0.012
     margin: float = 1.0
     adagrad: bool = True
     paper: bool = False

@@ -22,7 +22,7 @@ from temporal_sp.learning.sparse import Head, SparseScorer, rounded
 log = logging.getLogger(__name__)
 
 # Inverse strength of the L2 penalty on the vague score.
-VAGUE_C = 0.03
+VAGUE_C = 0.05
 
 
 @dataclass(frozen=True)

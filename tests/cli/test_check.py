@@ -60,7 +60,7 @@ def test_warnings_are_given_once_and_fail_only_under_strict(data, kind):
 
 def test_repair_copies_the_whole_folder_and_lists_what_it_removed():
     result = check("in", "--repair", "-o", "out")
-    assert result.exit_code == 0
+    assert result.exit_code == 1
     assert "removed 1 link, the fewest possible:\n  “" in result.stdout
     assert Path("in/deep/bad.xml").read_bytes() == BAD
     assert Path("out/good.tml").read_bytes() == Path("in/good.tml").read_bytes()
@@ -91,10 +91,10 @@ def test_json_for_scripts_with_one_unreadable_file():
 
 
 def test_repair_into_one_file_and_of_json():
-    assert check("in/deep/bad.xml", "--repair", "-o", "one.tml").exit_code == 0
+    assert check("in/deep/bad.xml", "--repair", "-o", "one.tml").exit_code == 1
     assert len(read("one.tml").links) == 2
     Path("story.json").write_bytes(write_json(CIRCLE))
-    assert check("story.json", "--repair", "-o", "out").exit_code == 0
+    assert check("story.json", "--repair", "-o", "out").exit_code == 1
     assert len(read("out/story.json").links) == 2
 
 

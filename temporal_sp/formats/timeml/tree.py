@@ -7,9 +7,11 @@ from typing import TypeAlias
 from lxml import etree
 
 from temporal_sp.errors import InputError
+from temporal_sp.files import decode_text
 
 Element: TypeAlias = etree._Element
 
+MAX_TAGS = 1_000_000
 PREDICTION_TARGET = "temporal_sp"
 _NOT_TEXT = {"DOCID", "DOCNO", "DCT", "MAKEINSTANCE", "TLINK", "SLINK", "ALINK", "CONFIDENCE"}
 _ENTITIES = {"EVENT", "TIMEX3"}
@@ -19,31 +21,34 @@ _BLANK_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 
 def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
     """The root element. Nothing is fetched and no entity is expanded."""
+    if encoding:
+        data, encoding = decode_text(data, name, encoding).encode(), "utf-8"
     blank = _BLANK_START.match(data)
     skipped = blank[0] if blank else b""
     if len(skipped) == len(data):
         raise InputError(f"{name}: the file is empty")
+    # Counting is far cheaper than building a tree only to refuse it.
+    if data.count(b"<") > MAX_TAGS:
+        raise InputError(f"{name}: has more tags than the limit of {MAX_TAGS:,}; split it")
     try:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, encoding=encoding)
         root = etree.fromstring(data[len(skipped) :], parser)
-    except LookupError as error:
-        raise InputError(f"--encoding {encoding}: no such text encoding; try utf-8, utf-16 or cp1252") from error
     except etree.XMLSyntaxError as error:
         line = error.lineno + skipped.count(b"\n")
-        raise InputError(f"{name}:{line}: {_explain(error)}") from error
+        raise InputError(f"{name}:{line}: {_explain(error, data)}") from error
     declarations = root.getroottree().docinfo.internalDTD
     if (declarations is not None and declarations.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise InputError(f"{name}: uses XML entities of its own, which are never expanded; write their text in place")
     return root
 
 
-def _explain(error: etree.XMLSyntaxError) -> str:
+def _explain(error: etree.XMLSyntaxError, data: bytes) -> str:
     cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
     if "depth" in cause.lower():
         return "elements are nested past the limit of 256 levels"
     if "amplification" in cause or "entity reference loop" in cause:
         return "uses XML entities of its own, which are never expanded; write their text in place"
-    if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING or "UTF-8" in cause:
+    if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING or "UTF-8" in cause or data[1:2] == b"\0":
         return "not UTF-8 text; name its encoding with --encoding, or in the XML declaration"
     if error.code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY:
         return "not XML; give plain text a name that ends in .txt"

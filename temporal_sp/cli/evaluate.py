@@ -1,0 +1,91 @@
+"""`tsp evaluate`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from temporal_sp.cli.options import FILE, encoding_option, json_option, say, usage
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("system")
+@click.option(
+    "--metric",
+    type=click.Choice(["awareness", "awareness-te3", "accuracy", "f1", "events", "timexes"]),
+    help="[default: awareness; f1 for start-point labels]",
+)
+@click.option("--against", metavar="SYSTEM", help="Test whether SYSTEM differs from this other output.")
+@click.option("--pairs", type=FILE, help="A pair list that replaces gold's links.")
+@click.option(
+    "--pair-type",
+    "pair_types",
+    multiple=True,
+    type=click.Choice(["event-event", "event-timex", "event-dct", "timex-timex", "timex-dct"], case_sensitive=False),
+    help="Score only links of this type; repeat for more.",
+)
+@encoding_option
+@json_option
+def evaluate(
+    gold: str,
+    system: str,
+    metric: str | None,
+    against: str | None,
+    pairs: Path | None,
+    pair_types: tuple[str, ...],
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Score SYSTEM, a file or folder of outputs, against GOLD, a path or a corpus such as tbdense:test."""
+    from temporal_sp.corpora.corpus import corpus_sources
+    from temporal_sp.corpora.outputs import read_answers, read_gold
+    from temporal_sp.document import PAIR_TYPES
+    from temporal_sp.evaluation import report
+    from temporal_sp.formats.sources import Reading
+
+    names, reading = [system, *([against] if against else [])], Reading(encoding)
+    with usage():
+        for name in (gold, *names):
+            corpus_sources(name)
+    truth = read_gold(gold, system, pairs, reading)
+    score, *others = (
+        report.evaluate(truth.values(), read_answers(name, truth, reading), metric, pair_types=pair_types or PAIR_TYPES)
+        for name in names
+    )
+    result = score.to_json()
+    for other in others:
+        difference = score.against(other)
+        result["against"] = {
+            "system": against,
+            "f1": other.f1,
+            "difference": difference.f1,
+            "interval": difference.interval,
+            "p_value": difference.p_value,
+        }
+    say(json.dumps(result, indent=2) if as_json else "\n".join(_lines(result)))
+
+
+def _lines(result: dict[str, Any]) -> Iterator[str]:
+    low, high = result["interval"]
+    figures = f"P {result['precision']:.2f}  R {result['recall']:.2f}  F1 " if result["metric"] != "accuracy" else ""
+    yield f"{result['metric']}  {figures}{result['f1']:.2f}  (95% interval {low:.1f} to {high:.1f})"
+    yield f"signature  {result['signature']}"
+    yield f"documents  {len(result['documents'])}, of which {len(result['contradictory'])} contradict themselves"
+    if test := result.get("against"):
+        low, high = test["interval"]
+        yield (
+            f"against    {test['system']}: F1 {test['f1']:.2f}, difference {test['difference']:+.2f} "
+            f"(95% interval {low:+.1f} to {high:+.1f}), p = {test['p_value']:.4f}"
+        )
+    for heading, parts in result["breakdown"].items():
+        yield f"\n{heading.replace('_', ' '):<14}{'P':>8}{'R':>8}{'F1':>8}{'system':>8}{'gold':>8}"
+        for name, part in parts.items():
+            scores = "".join(f"{part[key]:8.2f}" for key in ("precision", "recall", "f1"))
+            yield f"{name:<14}{scores}{part['system_total']:8}{part['gold_total']:8}"
+    if confusion := result["confusion"]:
+        yield "\ngold \\ system " + "".join(f"{label:>14}" for label in confusion)
+        for label, row in confusion.items():
+            yield f"{label:<14}" + "".join(f"{count:14}" for count in row.values())

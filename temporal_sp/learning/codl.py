@@ -1,0 +1,135 @@
+"""Constraint-driven learning (Chang, Ratinov and Roth 2007), as Ning et al. apply it.
+
+    repeat:  label each unlabelled document with w, under the constraints; filter; close the graphs
+             learn w′ on those labels;  w ← γ·w + (1 − γ)·w′
+
+We depart in one way: w′ is first scaled so that its scores spread as widely as w's. Then γ means the same whatever
+the amount of text, and the profile's temperature and threshold still fit.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from temporal_sp.arrays import Floats, Ints
+from temporal_sp.features.candidates import candidate_pairs
+from temporal_sp.features.extraction import Extractor, Features
+from temporal_sp.graph.closure import Closure
+from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.inference.linking import Task
+from temporal_sp.inference.problem import Solver
+from temporal_sp.inference.profile import Profile
+from temporal_sp.language.parsing import Parsed
+from temporal_sp.learning.examples import Gold
+from temporal_sp.learning.perceptron import Recipe
+from temporal_sp.learning.sparse import Head, SparseScorer, rounded
+from temporal_sp.learning.sparse_training import Labelled, train_sparse
+from temporal_sp.workers import Workers
+
+SETTLED = 0.01
+_SOLVER = Solver(work_limit=5000)
+_DOCUMENTS_FOR_SCALE = 200
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    """A document's candidate pairs and their features, kept from round to round in place of its parse."""
+
+    task: Task
+    features: Features
+
+    @classmethod
+    def of(cls, parsed: Parsed, profile: Profile, extractor: Extractor) -> "Unlabelled":
+        pairs = candidate_pairs(parsed, profile)
+        bare = replace(parsed.document, text="", links=(), markup=None)
+        return cls(Task.of(bare, pairs, scheme_named(profile.scheme)), extractor.extract(parsed, pairs))
+
+
+@dataclass(frozen=True)
+class Round:
+    """`changed` is the share of pairs whose label differs from the round before; `labelled`, that with a label."""
+
+    number: int
+    scorer: SparseScorer
+    labelled: float
+    changed: float | None
+
+
+def closed_labels(task: Task, scores: Floats, profile: Profile) -> Ints:
+    """Decode, filter, and give back to the filtered pairs the labels that the surviving ones entail."""
+    labels, scheme = task.decide(scores, profile, _SOLVER).filtered(profile.vague_threshold), task.problem.scheme
+    pairs = task.pairs.tolist()
+    closure = Closure((i, j, scheme.labels[label]) for (i, j), label in zip(pairs, labels.tolist(), strict=True))
+    for pair in np.flatnonzero(labels == scheme.vague).tolist():
+        i, j = pairs[pair]
+        labels[pair] = scheme.labels.index(closure.relation(i, j, scheme.definite))
+    return labels
+
+
+@dataclass(frozen=True)
+class _Labeller:
+    scorer: SparseScorer
+    profile: Profile
+
+    def __call__(self, document: Unlabelled) -> Ints:
+        # A fresh problem, so that the triangles of thousands of documents are not all held at once.
+        task = replace(document.task, problem=replace(document.task.problem))
+        return closed_labels(task, self.scorer.score_features(document.features, self.profile.head), self.profile)
+
+
+def codl_rounds(
+    scorer: SparseScorer,
+    profile: Profile,
+    documents: Sequence[Unlabelled],
+    recipe: Recipe,
+    *,
+    gamma: float,
+    rounds: int,
+    seed: int = 0,
+    workers: Workers = Workers(),
+    taught: Sequence[Ints] | None = None,
+) -> Iterator[Round]:
+    """Yields after each round, and stops early once fewer than 1% of the labels change.
+
+    `taught` holds a teacher's labels. They cannot change, so there is then only one round.
+    """
+    scheme, previous = scheme_named(profile.scheme), None
+    for number in range(1, rounds + 1):
+        labels = taught or list(workers.map(_Labeller(scorer, profile), documents))
+        joined = np.concatenate(labels)
+        changed = None if previous is None else float((joined != previous).mean())
+        if (changed is not None and changed < SETTLED) or (joined == scheme.vague).all():
+            return
+        examples = []
+        for document, given in zip(documents, labels, strict=True):
+            nothing = np.zeros(len(given), dtype=bool)
+            examples.append(
+                Labelled(profile.head, scheme, Gold(document.task.pairs, given, nothing, nothing), document.features)
+            )
+        fresh = train_sparse(examples, recipe, seed + number, extractor=scorer.extractor)
+        scorer, previous = mixed(scorer, fresh, profile.head, gamma, documents), joined
+        yield Round(number, scorer, float((joined != scheme.vague).mean()), changed)
+
+
+def mixed(
+    old: SparseScorer, new: SparseScorer, head: str, gamma: float, documents: Sequence[Unlabelled]
+) -> SparseScorer:
+    """γ·old + (1 − γ)·new for the definite labels of one head. Its vague score and the other heads stay."""
+    sample = documents[:: max(len(documents) // _DOCUMENTS_FOR_SCALE, 1)]
+    old_spread, new_spread = (
+        np.concatenate([scorer.score_features(d.features, head)[:, :-1].std(axis=1) for d in sample]).mean()
+        for scorer in (old, new)
+    )
+    vocabulary = np.union1d(old.vocabulary, new.vocabulary)
+    heads = {name: _widened(part, old.vocabulary, vocabulary) for name, part in old.heads.items()}
+    weights, learnt = heads[head].weights, _widened(new.heads[head], new.vocabulary, vocabulary).weights
+    scale = old_spread / new_spread if new_spread else 0.0
+    weights[:, :-1] = rounded(gamma * weights[:, :-1] + (1 - gamma) * scale * learnt[:, :-1])
+    return SparseScorer(old.extractor, vocabulary, heads)
+
+
+def _widened(head: Head, own: Ints, vocabulary: Ints) -> Head:
+    weights = np.zeros((len(vocabulary), head.weights.shape[1]), dtype=np.float32)
+    weights[np.searchsorted(vocabulary, own)] = head.weights
+    return replace(head, weights=weights)

@@ -1,0 +1,127 @@
+import threading
+from collections import Counter
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import temporal_sp as tsp
+from temporal_sp.corpora import storage
+from temporal_sp.corpora.corpus import corpus_sources
+from temporal_sp.corpora.named import NAMED
+from temporal_sp.errors import InputError, UnavailableError
+
+
+def names(corpus):
+    return {source.stem.name for source in corpus_sources(corpus)}
+
+
+@pytest.mark.parametrize(
+    ("name", "documents", "links"),
+    [
+        ("tbdense:train", 22, 6827),
+        ("tbdense:dev", 5, 949),
+        ("tbdense:test", 9, 2231),
+        ("te3:test", 20, 937),
+        ("matres:test", 20, 837),
+        ("matres", 275, 6336 + 6404 + 837 - 4),
+        ("tdd-man:test", 9, 1500),
+        ("tdd-auto:dev", 5, 1435),
+        ("verbclause", 129, 860),
+    ],
+)
+def test_sizes(data, name, documents, links):
+    corpus = tsp.corpus(name)
+    assert (len(corpus), sum(len(document.links) for document in corpus)) == (documents, links)
+
+
+def test_dense_test_is_the_published_gold(data):
+    published = {document.id: document.edges for document in tsp.corpus(data / "tbdense" / "gold-tml")}
+    assert {document.id: document.edges for document in tsp.corpus("tbdense:test")} == published
+
+
+def test_matres_labels_are_start_points(data):
+    labels = Counter(link.relation for document in tsp.corpus("matres:test") for link in document.links)
+    assert labels == {"STARTS_BEFORE": 424, "STARTS_AFTER": 269, "STARTS_WITH": 31, "VAGUE": 113}
+
+
+def test_no_training_split_holds_a_dev_or_test_document(data):
+    def of(split):
+        return set().union(*(names(f"{name}:{split}") for name, known in NAMED.items() if split in known.splits))
+
+    assert len(of("test")) == 29
+    assert not of("train") & (of("dev") | of("test"))
+    assert not of("dev") & of("test")
+    for split in ("train", "dev", "test"):
+        assert names(f"tbdense:{split}") == set((data / "tbdense" / f"{split}.txt").read_text().split())
+
+
+def test_the_registry_has_the_checksums_of_the_real_files(data):
+    for folder, files in storage.registry().items():
+        assert all(sha256((data / folder / file.name).read_bytes()).hexdigest() == file.sha256 for file in files)
+    assert {folder for known in NAMED.values() for folder in known.data_folders} == set(storage.registry())
+
+
+def test_an_existing_path_wins_over_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert len(tsp.corpus("sample")) == 15
+    (tmp_path / "sample").mkdir()
+    (tmp_path / "sample" / "a.txt").write_text("x")
+    assert len(tsp.corpus("sample")) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("tbdens", "no such file or folder.*tbdense"), ("sample:test", "train, dev")]
+)
+def test_unknown_names(name, message):
+    with pytest.raises(InputError, match=message):
+        tsp.corpus(name)
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch, harbour):
+    """Platinum as three files on a loopback server. Returns what each path is to answer, and the cache."""
+    content = harbour.read_bytes()
+    answers = {f"/{n}.tml": (200, content, len(content)) for n in range(3)}
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, body, length = answers[self.path]
+            self.send_response(status)
+            self.send_header("Content-Length", str(length))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        files = [storage.RemoteFile(path[1:], sha256(content).hexdigest(), address + path) for path in answers]
+        monkeypatch.setattr(storage, "registry", lambda: {"te3/platinum": files})
+        monkeypatch.delenv("TSP_DATA", raising=False)
+        monkeypatch.setenv("TSP_CACHE", str(tmp_path))
+        yield answers, tmp_path
+        server.shutdown()
+
+
+def test_a_corpus_is_downloaded_once(served):
+    answers, _ = served
+    assert len(tsp.corpus("te3:test")) == 3
+    answers.clear()
+    assert len(tsp.corpus("te3:test")) == 3
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [((200, b"other", 5), "checksum"), ((200, b"cut", 999), "download failed"), ((404, b"", 0), "download failed")],
+)
+def test_a_failed_download_leaves_no_partial_corpus(served, answer, cause):
+    answers, cache = served
+    good, answers["/2.tml"] = answers["/2.tml"], answer
+    with pytest.raises(UnavailableError, match=f"{cause}; put its files in .*platinum"):
+        tsp.corpus("te3:test")
+    assert list((cache / "data" / "te3").iterdir()) == []
+    answers["/2.tml"] = good
+    assert len(tsp.corpus("te3:test")) == 3

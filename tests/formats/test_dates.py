@@ -1,0 +1,121 @@
+from datetime import date, datetime
+from pathlib import Path
+
+import pytest
+
+from temporal_sp.errors import InputError
+from temporal_sp.formats.dates import date_value
+from temporal_sp.formats.dating import Dating
+from temporal_sp.formats.sources import Reading, sources
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2024-03-05",
+        "2024/3/5",
+        "20240305",
+        "5 March 2024",
+        "March 5th, 2024",
+        "Tue, 05 Mar 2024",
+        "5-MAR-24",
+        "05.03.2024",
+        "3/5/2024",
+        " 2024.03.05 ",
+        date(2024, 3, 5),
+    ],
+)
+def test_usual_spellings(written):
+    assert date_value(written) == "2024-03-05"
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("March 2024", "2024-03"),
+        ("1921", "1921"),
+        ("25/12/1998", "1998-12-25"),
+        ("11/02/89", "1989-11-02"),
+        ("5 March 2024 2:30 pm", "2024-03-05T14:30"),
+        ("2024-03-05T23:30:00-05:00", "2024-03-05T23:30:00"),
+        (datetime(2024, 3, 5, 9, 15), "2024-03-05T09:15:00"),
+    ],
+)
+def test_precision_follows_what_was_written(written, value):
+    assert date_value(written) == value
+
+
+def test_an_ambiguous_date_is_named_unless_the_order_is_given(caplog):
+    assert date_value("03/05/2024", "day-first") == "2024-05-03"
+    assert not caplog.text
+    assert date_value("03/05/2024") == "2024-03-05"
+    assert "if it means 2024-05-03, pass --date-order day-first" in caplog.text
+
+
+@pytest.mark.parametrize("written", ["today", "5 March", "2024-02-31", "", "Tuesday", "9" * 30, "2024-13-01"])
+def test_what_is_no_date_is_refused(written):
+    with pytest.raises(InputError, match="2024-03-05"):
+        date_value(written)
+
+
+def dated(path, text, where):
+    path.write_text(text)
+    document = Dating.of(None, where, Reading()).apply(next(sources(path))).load()
+    return document.dct and document.dct.value
+
+
+@pytest.mark.parametrize("name", ["2024-03-05", "note_20240305_v2", "report 5 March 2024", "2024_03_05-b"])
+def test_from_the_file_name(tmp_path, name):
+    assert dated(tmp_path / f"{name}.txt", "x", "filename") == "2024-03-05"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Storm of 1 May 2020\nDate: 2024-03-05\n\nText.",
+        "\n\nTuesday, 5 March 2024\n\nIt began on 1 May 2020.",
+        "Date of birth: 1 May 1950\nSeen 5 March 2024\n",
+        "OSLO, March 5, 2024 -- The bridge that opened on 1 May 2020 has closed, the city's roads office said today.",
+    ],
+)
+def test_from_the_header(tmp_path, text):
+    assert dated(tmp_path / "a.txt", text, "header") == "2024-03-05"
+
+
+def test_a_date_in_the_prose_is_no_header(tmp_path, caplog):
+    assert dated(tmp_path / "a.txt", "She was born on 1 May 1950.", "header") is None
+    assert "no date in its first lines" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "a.txt,2024-03-05\n",
+        '\ufeffMy files\r\n\r\nFile;Date\r\n;\r\nA;"March 5, 2024"\r\n',
+        "date\tname\tsize\n20240305\ta.txt\t12\n",
+        'name,date\nb,2020-01-01\n./a.txt,"March 5, 2024"\n',
+        "a.txt 5 March 2024\n",
+    ],
+)
+def test_from_a_table(tmp_path, table):
+    (tmp_path / "dates.csv").write_bytes(table.encode())
+    assert dated(tmp_path / "a.txt", "x", str(tmp_path / "dates.csv")) == "2024-03-05"
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("a,2024-03-05\nb,soon\n", "dates.csv:2: 'soon' is not a date"),
+        ("a,2024-03-05\na,2024-03-06\n", "two dates"),
+        ("x\n", "holds no dates"),
+    ],
+)
+def test_a_bad_table(tmp_path, table, message):
+    (tmp_path / "dates.csv").write_text(table)
+    with pytest.raises(InputError, match=message):
+        Dating.of(None, str(tmp_path / "dates.csv"), Reading())
+
+
+def test_a_documents_own_creation_time_stays(harbour, caplog):
+    assert Dating.of("1999-01-01", None, Reading()).apply(next(sources(Path(harbour)))).load().dct.value == "2024-03-05"
+    assert "keeps its own creation time" in caplog.text

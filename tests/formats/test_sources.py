@@ -1,0 +1,149 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import temporal_sp as tsp
+from temporal_sp import files
+from temporal_sp.errors import InputError
+from temporal_sp.formats import validation
+from temporal_sp.formats.json_document import from_json, to_json
+from temporal_sp.formats.sources import sources
+
+LINES = '{"id": "a", "text": "It rained.", "dct": "2024-03-05"}\n{"id": 7, "text": "Café\u2028shut."}\n'
+
+
+def summary(path, **options):
+    return [(d.id, d.text, d.dct and d.dct.value) for d in tsp.corpus(path, **options)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("d.jsonl", LINES),
+        ("d.JSONL", "\ufeff\r\n" + LINES.replace("\n", "\r\n\r\n")),
+        ("d.jsonl", LINES.replace('"text"', '"Text"').replace("2024-03-05", "5 March 2024")),
+        ("d.json", LINES),
+        ("d.json", json.dumps([json.loads(line) for line in LINES.split("\n")[:2]], indent=1)),
+        ("no suffix", LINES),
+    ],
+)
+def test_json_lines_however_saved(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode())
+    assert summary(tmp_path / name) == [("a", "It rained.", "2024-03-05"), ("7", "Café\u2028shut.", None)]
+
+
+def test_text_keeps_its_line_ends_and_loses_its_mark(tmp_path):
+    (path := tmp_path / "my story (1).txt").write_bytes("\ufeffOne.\r\nTwo 🙂.".encode())
+    assert summary(path) == [("my story (1)", "One.\r\nTwo 🙂.", None)]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("d.txt", "Café shut."),
+        ("d.jsonl", '{"text": "Café shut."}\n'),
+        ("d.json", '{"text": "Café shut."}'),
+        ("d.tml", "<TimeML><TEXT>Café shut.</TEXT></TimeML>"),
+    ],
+)
+def test_another_encoding_must_be_named(tmp_path, name, content, encoding):
+    (path := tmp_path / name).write_bytes(content.encode(encoding))
+    assert tsp.read(path, encoding=encoding).text == "Café shut."
+    # XML finds UTF-16 by itself, from the byte order mark.
+    if (name, encoding) != ("d.tml", "utf-16"):
+        with pytest.raises(InputError, match="--encoding"):
+            tsp.read(path)
+
+
+def test_a_bad_line_spoils_only_itself(tmp_path):
+    (path := tmp_path / "d.jsonl").write_bytes(
+        b'{"text": "a"}\n{"text": \n{"body": "c"}\n{"text": "\xe9"}\n{"text": "e"}\n'
+    )
+    found = list(sources(path))
+    assert [found[n].load().id for n in (0, 4)] == ["d-1", "d-5"]
+    for source, message in zip(
+        found[1:4], [":2: malformed JSON", ':3: a document needs a "text"', ":4: not UTF-8"], strict=True
+    ):
+        with pytest.raises(InputError, match=message):
+            source.load()
+
+
+def test_an_id_cannot_steer_its_output_out_of_the_folder(tmp_path):
+    (path := tmp_path / "d.jsonl").write_text(
+        "".join(json.dumps({"id": i, "text": ""}) + "\n" for i in ("../../x", "/etc/x", ".."))
+    )
+    assert [source.stem.parts for source in sources(path)] == [("d", "_._.._x"), ("d", "_etc_x"), ("d", "_.")]
+
+
+def test_folders_are_read_in_order_without_hidden_files(tmp_path):
+    for name in ("b.txt", "a.1.TXT", "sub/c.txt", ".hidden.txt", ".git/d.txt", "picture.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("x")
+    assert [source.stem.as_posix() for source in sources(tmp_path)] == ["a.1", "b", "sub/c"]
+
+
+def test_our_json_holds_the_whole_document(harbour, tmp_path):
+    document = replace(tsp.read(harbour), pairs=(("ei11", "t0"),))
+    tsp.write(document, tmp_path / "d.json")
+    assert tsp.read(tmp_path / "d.json") == document
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "newer"),
+        ({"events": [{"id": "e", "start": 0, "end": 999}]}, "do not lie in the text"),
+        ({"events": [{"id": "e", "start": 0, "end": 3, "text": "other"}]}, "count characters"),
+        ({"events": [{"id": "e"}]}, "lacks the key 'start'"),
+        ({"links": [{"source": "t1", "target": "t2", "relation": "soon"}]}, "not a relation"),
+        ({"dct": "someday"}, "not a date"),
+    ],
+)
+def test_bad_json(harbour, change, message):
+    with pytest.raises(InputError, match=f"d.json: .*{message}"):
+        from_json(to_json(tsp.read(harbour)) | change, "d.json", "d")
+
+
+KEYS = st.sampled_from(
+    ["id", "text", "dct", "events", "timexes", "links", "pairs", "start", "end", "scheme", "prediction"]
+)
+VALUES = st.recursive(
+    st.none() | st.integers(0, 3) | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner),
+)
+
+
+@given(st.dictionaries(KEYS, VALUES, max_size=3))
+def test_any_json_is_read_or_refused_clearly(value):
+    try:
+        assert isinstance(from_json({"text": "abc"} | value, "d.json", "d").text, str)
+    except InputError as error:
+        assert str(error).startswith("d.json")
+
+
+def test_limits(tmp_path, harbour, monkeypatch):
+    with (path := tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(files.MAX_FILE_BYTES + 1)
+    with pytest.raises(InputError, match="limit of 64 MB"):
+        tsp.read(path)
+    with pytest.raises(InputError, match="limit of 5,000,000"):
+        tsp.from_text("x" * 5_000_001)
+    (path := tmp_path / "deep.json").write_text('{"text": ' + "[" * 100_000)
+    with pytest.raises(InputError, match="nested too deeply"):
+        tsp.read(path)
+    monkeypatch.setattr(validation, "MAX_ENTITIES", 7)
+    with pytest.raises(InputError, match="8 events and times are past the limit"):
+        tsp.read(harbour)
+
+
+@pytest.mark.parametrize("name", ["document-v1.json", "document-v1.tml"])
+def test_documents_of_every_format_version_open(name):
+    document = tsp.read(Path(__file__).parents[1] / "fixtures" / name)
+    assert ([event.text for event in document.events], document.dct.value) == (["failed", "flooded"], "2024-03-05")
+    assert document.links[0] == tsp.Link("ei1", "ei2", tsp.Relation.BEFORE, 0.75)
+    assert document.prediction.profile == "dense"

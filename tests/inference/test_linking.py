@@ -1,0 +1,130 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from temporal_sp import Document, Event, Link, Relation, Timex
+from temporal_sp.graph.points import PointGraph, satisfiable
+from temporal_sp.graph.schemes import INTERVAL
+from temporal_sp.inference.anchors import date_chain
+from temporal_sp.inference.linking import Task
+from temporal_sp.inference.problem import Solver
+from temporal_sp.inference.profile import Profile
+from temporal_sp.inference.vague import divergence
+from temporal_sp.values import compare, period
+from tests.timelines import edge_lists, models
+
+VALUES = ["2024", "2024-03", "2024-03-01", "2024-03-02", "2024-W09", "2024-03-01TMO", "2024-03-XX", "2023", "202", ""]
+
+
+def document(*nodes):
+    """An event for each None, and a timex for each value."""
+    events = tuple(Event(f"n{n}", n, n + 1, "x") for n, value in enumerate(nodes) if value is None)
+    timexes = tuple(Timex(f"n{n}", n, n + 1, "x", value=value) for n, value in enumerate(nodes) if value is not None)
+    return Document("d", "x" * len(nodes), events, timexes)
+
+
+def wanting(*labels, by=3.0):
+    return by * np.eye(6)[[INTERVAL.labels.index(label) for label in labels]] - [0, 0, 0, 0, 0, 30]
+
+
+def links(doc, pairs, scores, threshold=0.0, solver=Solver(), **options):
+    task = Task.of(doc, np.array(pairs).reshape(-1, 2), INTERVAL, **options)
+    return task.decide(scores, Profile("head"), solver).links(threshold)
+
+
+def test_values_decide_a_pair_of_dates_against_the_model():
+    found = links(document("2020", "2019"), [(0, 1)], wanting("BEFORE"), threshold=9)
+    assert found == (Link("n0", "n1", Relation.AFTER, 1.0),)
+
+
+def test_an_empty_value_leaves_the_pair_to_the_model():
+    (link,) = links(document("", "2019-05"), [(0, 1)], wanting("INCLUDES"))
+    assert (link.relation, link.confidence < 1) == ("INCLUDES", True)
+
+
+def test_dates_that_share_no_pair_still_constrain_the_events_between_them():
+    scores = wanting("INCLUDES", "BEFORE", "IS_INCLUDED")
+    scores[1] = [1, 0.5, 0, 0, 0, -30]
+    found = links(document("2020", None, None, "2019"), [(0, 1), (1, 2), (2, 3)], scores)
+    assert [link.relation for link in found] == ["INCLUDES", "AFTER", "IS_INCLUDED"]
+
+
+def test_a_week_across_two_months_gets_no_link_unless_a_label_is_required():
+    doc = document("2024-W09", "2024-03")
+    assert links(doc, [(0, 1)], wanting("IS_INCLUDED")) == ()
+    assert [link.relation for link in links(doc, [(0, 1)], wanting("IS_INCLUDED"), definite=True)] == ["IS_INCLUDED"]
+
+
+def test_kept_links_keep_their_exact_meaning():
+    # Read coarsely, as IS_INCLUDED, these two would leave n0 free to be before n1. They start together.
+    kept = Link("n0", "n2", Relation.BEGINS), Link("n1", "n2", Relation.BEGINS)
+    scores = wanting("BEFORE", "AFTER", "AFTER")
+    scores[0, 4] = 1
+    found = links(document(None, None, None), [(0, 1), (0, 2), (1, 2)], scores, kept=kept)
+    assert [link.edge for link in found] == [*(link.edge for link in kept), ("n0", "n1", "SIMULTANEOUS")]
+
+
+def test_a_value_yields_to_kept_links_with_a_warning(caplog):
+    kept = (Link("n0", "n1", Relation.BEFORE),)
+    found = links(document("2020", "2019", "2021"), [(0, 1), (0, 2)], wanting("AFTER", "AFTER"), kept=kept)
+    assert [link.edge for link in found] == [("n0", "n1", "BEFORE"), ("n0", "n2", "BEFORE")]
+    assert "the value of n1" in caplog.text
+
+
+@given(
+    st.lists(st.sampled_from([None, None, *VALUES]), min_size=6, max_size=6),
+    edge_lists(max_size=4).filter(lambda edges: models(4, edges)),
+    st.integers(0, 10**6),
+    st.sampled_from([0, 10**5]),
+)
+def test_output_is_satisfiable_with_any_kept_links_and_dates(nodes, edges, seed, limit):
+    kept = tuple(Link(f"n{a}", f"n{b}", relation) for a, b, relation in edges)
+    random = np.random.default_rng(seed)
+    pairs = [pair for pair in combinations(range(6), 2) if random.random() < 0.7]
+    doc, scores = document(*nodes), 2 * random.normal(size=(len(pairs), 6))
+    found = links(doc, pairs, scores, solver=Solver(work_limit=limit), kept=kept)
+    assert found[: len(kept)] == kept
+    assert satisfiable(link.edge for link in found)
+    if not kept:
+        dated = combinations(doc.periods.items(), 2)
+        by_value = [(a, b, compare(p, q) or Relation.VAGUE) for (a, p), (b, q) in dated]
+        assert satisfiable([*by_value, *(link.edge for link in found)])
+
+
+@given(
+    st.lists(st.sampled_from([None, *VALUES]), min_size=6, max_size=6),
+    st.integers(0, 10**6),
+    st.sampled_from([0, 10**5]),
+)
+def test_required_labels_are_always_definite(nodes, seed, limit):
+    pairs = list(combinations(range(6), 2))
+    scores = 2 * np.random.default_rng(seed).normal(size=(len(pairs), 6))
+    found = links(document(*nodes), pairs, scores, 9, Solver(work_limit=limit), definite=True)
+    assert len(found) == len(pairs)
+    assert satisfiable(link.edge for link in found)
+
+
+@pytest.mark.parametrize(("first", "second"), list(combinations(VALUES[:-1], 2)))
+def test_the_chain_entails_what_values_say(first, second):
+    periods = {0: period(first), 1: period(second)}
+    possible = [
+        label
+        for label in INTERVAL.definite
+        if not len((PointGraph.of_edges([(0, 1, label)]) + date_chain(periods, 2)).tangled())
+    ]
+    said = compare(*periods.values())
+    assert len(possible) > 1 if said is None else possible == [said] * (said != "VAGUE")
+
+
+def test_the_filter_drops_unsure_pairs_only():
+    scores = np.concatenate([wanting("BEFORE", by=5), wanting("BEFORE", by=0.5)])
+    assert [link.source for link in links(document(None, None, None), [(0, 1), (1, 2)], scores, 0.3)] == ["n0"]
+
+
+def test_divergence_is_the_papers_and_shrinks_with_a_learnt_vague_share():
+    sure, flat = np.eye(5)[0], np.full(5, 0.2)
+    found = divergence(np.array([sure, flat, sure, sure]), np.array([1, 1, 0, 0.5]))
+    assert found == pytest.approx([np.log(5), 0, 0, 0.6 * np.log(3) + 0.4 * np.log(0.5)])

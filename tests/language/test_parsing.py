@@ -1,0 +1,41 @@
+import pytest
+
+from temporal_sp.errors import UnavailableError
+from temporal_sp.language import parsing, pipeline
+from temporal_sp.language.parsing import parse, words_of
+
+TEXT = "Café 🙂 opened Sept. 14 and the\ntenants left\n\nA second paragraph began. It ended."
+
+
+def test_line_ends_and_spacing_do_not_change_the_parse(nlp):
+    other = "  " + TEXT.replace("\n", " \r\n").replace(" and", "\u00a0\tand")
+    plain, spaced = parse(TEXT, nlp), parse(other, nlp)
+    assert (plain.tags, plain.heads, plain.sentences) == (spaced.tags, spaced.heads, spaced.sentences)
+    assert [other[start:end] for start, end in zip(spaced.starts, spaced.ends, strict=True)] == plain.texts
+
+
+def test_a_blank_line_ends_a_sentence_and_an_abbreviation_does_not(nlp):
+    words = parse(TEXT, nlp)
+    assert [words.sentences[words.texts.index(word)] for word in ("opened", "left", "second", "It")] == [0, 0, 1, 2]
+
+
+def test_a_long_text_is_parsed_in_pieces_that_join_up(nlp, monkeypatch):
+    monkeypatch.setattr(parsing, "_PIECE_CHARACTERS", 100)
+    text = "The dog barked at the moon. " * 20 + "x" * 250
+    words = parse(text, nlp)
+    assert "".join(text[start:end] for start, end in zip(words.starts, words.ends, strict=True)) == text.replace(
+        " ", ""
+    )
+    assert all(words.sentences[head] == sentence for head, sentence in zip(words.heads, words.sentences, strict=True))
+    assert words.sentences[words.texts.index("barked", 135)] == 19
+
+
+def test_white_space_in_a_hosts_parse_is_no_word(nlp):
+    words = words_of(nlp("\n\nIt  rained.\n\nThen it froze.\n"))
+    assert words.texts == ["It", "rained", ".", "Then", "it", "froze", "."]
+    assert all(words.ancestors(token)[-1] < len(words) for token in range(len(words)))
+
+
+def test_an_unknown_pipeline_says_what_to_install():
+    with pytest.raises(UnavailableError, match="spacy download no_such_pipeline"):
+        pipeline.load_pipeline("no_such_pipeline")
