@@ -15,8 +15,7 @@ from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.learning.calibration import HeldOut, sweep
-from temporal_sp.learning.codl import Unlabelled, closed_labels, codl_rounds
-from temporal_sp.learning.perceptron import Recipe
+from temporal_sp.learning.codl import Unlabelled, closed_labels, codl_rounds, student_recipe
 from temporal_sp.learning.scorer import Scorer
 from temporal_sp.learning.sparse import SparseScorer
 from temporal_sp.model import Model, load
@@ -103,9 +102,7 @@ def codl(
     score = partial(_dev_score, held, chosen)
     best, best_round, best_score = start, 0, score(start)
     log.info("round 0: the starting model%s", _shown(best_score, chosen))
-    recipe = Recipe(
-        learn_vague=False, epochs=max(2, min(10, 2000 // len(documents))), min_count=2 + len(documents) // 300
-    )
+    recipe = student_recipe(len(documents))
     for result in codl_rounds(
         start, chosen, documents, recipe, gamma=gamma, rounds=rounds, seed=seed, workers=workers, taught=taught or None
     ):

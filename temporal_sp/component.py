@@ -3,7 +3,7 @@
 spaCy imports this module whenever it makes a pipeline, so the model's own modules load only when it is used.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
@@ -26,11 +26,15 @@ def _document(doc: Doc) -> "Document | None":
     return record and from_json(record | {"text": doc.text}, "the spaCy Doc", "text")
 
 
+def _part(name: str, doc: Doc) -> tuple[Any, ...]:
+    return getattr(_document(doc), name, ())
+
+
 def _register_extensions() -> None:
     Doc.set_extension("dct", default=None, force=True)
     Doc.set_extension("temporal", getter=_document, force=True)
     for name in ("events", "timexes", "links"):
-        Doc.set_extension(name, getter=lambda doc, name=name: getattr(_document(doc), name, ()), force=True)
+        Doc.set_extension(name, getter=partial(_part, name), force=True)
 
 
 class TemporalComponent:

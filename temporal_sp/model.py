@@ -25,6 +25,7 @@ from temporal_sp.language.events import EventTagger
 from temporal_sp.language.parsing import Parsed, Words
 from temporal_sp.language.pipeline import DEFAULT_PIPELINE
 from temporal_sp.learning.scorer import Scorer
+from temporal_sp.learning.sparse import SparseScorer
 from temporal_sp.model_file import Contents, read_model, write_model
 from temporal_sp.reasoning.checking import require_consistent
 
@@ -139,7 +140,9 @@ class Model:
         ranked = np.argsort(-scores[0], kind="stable").tolist()
         label = next((scheme.number[r] for r in stated if scheme.number[r] != scheme.vague), ranked[0])
         rival = next(other for other in ranked if other != label)
-        contributions = getattr(self.scorer, "contributions", lambda *_: {})(parsed, pair[0], chosen.head)
+        # A mixed scorer is explained by its sparse part.
+        sparse = getattr(self.scorer, "sparse", self.scorer)
+        contributions = sparse.contributions(parsed, pair[0], chosen.head) if isinstance(sparse, SparseScorer) else {}
         weights = [(name, float(row[columns[label]] - row[columns[rival]])) for name, row in contributions.items()]
         return Explanation(
             scheme.labels[ranked[0]],

@@ -40,7 +40,7 @@ def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -
     from temporal_sp.reasoning import questions
 
     with usage():
-        inputs = Inputs(*(given[key] for key in ("dct", "dct_from", "date_order", "encoding")))
+        inputs = Inputs.of(given)
         sources = list(islice(inputs.sources([name]), 2))
         if len(sources) != 1:
             raise InputError(f"{name}: holds {'several documents' if sources else 'no document'}; give one file")

@@ -51,8 +51,7 @@ def codl(
 
     names = [*unlabeled, *train, *dev]
     with usage():
-        reading = [given[key] for key in ("dct", "dct_from", "date_order", "encoding")]
-        raw, gold = Inputs(*reading), Inputs(*reading, given["pairs"])
+        raw, gold = Inputs.of(given | {"pairs": None}), Inputs.of(given)
         gold.sources(names)
         Guard(gold.files(names) if output.exists() else ()).require_free(output)
     texts = [raw.corpus(name, "train") for name in unlabeled]

@@ -2,8 +2,9 @@
 
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
+from typing import Any
 
 from temporal_sp.corpora.corpus import Corpus, corpus_sources, family_of, with_pairs
 from temporal_sp.document import Document
@@ -15,6 +16,8 @@ from temporal_sp.formats.pair_list import read_pair_list
 from temporal_sp.formats.sources import Reading, Source, data_sources, document_files
 
 log = logging.getLogger(__name__)
+
+READING_KEYS = ("dct", "dct_from", "date_order", "encoding", "pairs")
 
 
 class Inputs:
@@ -34,6 +37,11 @@ class Inputs:
         self.pairs = read_pair_list(pairs, encoding) if pairs else None
         self._tables = [Path(table) for table in (pairs, dct_from) if table]
         self.failed = 0
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Inputs":
+        """From the parameters of a command."""
+        return cls(**{key: given.get(key) for key in READING_KEYS})
 
     def sources(self, names: Sequence[str], output: str | None = None) -> Iterator[Source]:
         """A name that stands for nothing is an error at once, before any document is read."""

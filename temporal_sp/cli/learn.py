@@ -54,19 +54,19 @@ def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: boo
     """
     require_writable(output, force)
     from temporal_sp import training
-    from temporal_sp.cli.inputs import Inputs
+    from temporal_sp.cli.inputs import READING_KEYS, Inputs
     from temporal_sp.overwriting import Guard
 
     if not train:
         log.info("No --train given, so this trains on the bundled sample: a demonstration, too small for real use")
     with usage():
-        inputs = Inputs(*(given.pop(key) for key in ("dct", "dct_from", "date_order", "encoding", "pairs")))
+        inputs = Inputs.of(given)
         inputs.sources([*train, *dev])
         Guard(inputs.files([*train, *dev]) if output.exists() else ()).require_free(output)
     model = training.learn(
         [inputs.corpus(name, "train") for name in train or ["sample"]],
         dev=[inputs.corpus(name, "dev") for name in dev],
-        **{key: value for key, value in given.items() if value not in (None, ())},
+        **{key: value for key, value in given.items() if value not in (None, ()) and key not in READING_KEYS},
     )
     model.save(output)
     finish(output, inputs.failed)

@@ -60,7 +60,7 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     from temporal_sp.workers import Workers
 
     with usage():
-        inputs = Inputs(*(given[key] for key in ("dct", "dct_from", "date_order", "encoding", "pairs")))
+        inputs = Inputs.of(given)
         sources: Iterator[Source] = inputs.sources(names, output)
         model_file = model_path(given["model_name"] or "default")
     model = load(given["model_name"] or "default", spacy_model=given["spacy_model"])

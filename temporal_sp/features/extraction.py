@@ -76,7 +76,7 @@ class Extractor:
     @cached_property
     def _plans(self) -> list[tuple[Ints, Ints]]:
         """For each pair type, the columns of each template, padded with the last, and each template's own salt."""
-        plans = []
+        plans: list[tuple[Ints, Ints]] = []
         for name, templates in zip(PAIR_TYPES, self.templates, strict=True):
             columns = np.full((len(_PLACES), len(templates)), -1)
             for number, template in enumerate(templates):

@@ -7,9 +7,9 @@ CONNECTIVES = frozenset(
 )
 COMPOUND_PREPOSITIONS = frozenset(["ahead of", "because of", "due to", "prior to"])
 TIME_ADVERBS = frozenset(
-    """afterward afterwards again ago already always before beforehand currently earlier ever eventually finally first formerly
-    immediately initially just last later long meanwhile never next now often once originally previously recently
-    since soon still subsequently then thereafter yet""".split()
+    """afterward afterwards again ago already always before beforehand currently earlier ever eventually finally
+    first formerly immediately initially just last later long meanwhile never next now often once originally
+    previously recently since soon still subsequently then thereafter yet""".split()
 )
 TIME_ADJECTIVES = frozenset(
     """continuing current earlier early expected first former future last late later latest new next past pending

@@ -19,6 +19,8 @@ _DISTANCES = ("0", "1", "2", "3-4", "3-4", "5+")
 _GAPS = ("", "0", "1", "2", "3-5", "3-5", "3-5", "6+")
 _SPANS = (2, 3, 4, 6, 10, 16, 25)
 _MAX_PATH = 6
+# Enough of a word to match "acquisition" with "acquire".
+_STEM = 5
 
 
 class Pairs:
@@ -43,7 +45,8 @@ class Pairs:
             dates = (compare(period_a, period_b) or "") if period_a and period_b else ""
         first, second = nodes.rows[a], nodes.rows[b]
         subject = first.get("subject")
-        same = "lemma" if first["lemma"] == second["lemma"] else ""
+        lemmas = first["lemma"], second["lemma"]
+        same = "lemma" if lemmas[0] == lemmas[1] else "stem" if lemmas[0][:_STEM] == lemmas[1][:_STEM] else "other"
         if subject and subject == second.get("subject"):
             same += " subject"
         if how_a == "self":

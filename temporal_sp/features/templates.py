@@ -69,6 +69,11 @@ GROUPS: dict[str, dict[int, str]] = {
         TIMEXES: "word_path",
         TIMEX_DCT: "a.dep",
     },
+    "coreference": {
+        EVENTS: """same a.pos b.pos, same a.kind b.kind, same a.class b.class, same a.time b.time, same dates,
+            same b.subject b.pos, a.lemma b.lemma""",
+        TIMEXES: "same a.type b.type, same distance",
+    },
     "cues": {
         EVENTS: "cue, cue distance, cue governs, cue a.pos, cue b.pos, cue a.polarity b.polarity, cue a.quoted",
         EVENT_TIMEX: "cue, cue order, cue b.type, cue a.pos, cue a.polarity",

@@ -56,6 +56,15 @@ class Round:
     changed: float | None
 
 
+def student_recipe(documents: int) -> Recipe:
+    """How w′ is learnt. The more text, the fewer passes it needs, and the more often a feature must occur to count.
+
+    It learns pair by pair, as in the paper: its labels already carry the constraints.
+    """
+    epochs = max(2, min(10, 2000 // documents))
+    return Recipe(structured=False, learn_vague=False, epochs=epochs, min_count=2 + documents // 300)
+
+
 def closed_labels(task: Task, scores: Floats, profile: Profile) -> Ints:
     """Decode, filter, and give back to the filtered pairs the labels that the surviving ones entail."""
     labels, scheme = task.decide(scores, profile, _SOLVER).filtered(profile.vague_threshold), task.problem.scheme
@@ -105,7 +114,7 @@ def codl_rounds(
         for document, given in zip(documents, labels, strict=True):
             nothing = np.zeros(len(given), dtype=bool)
             examples.append(
-                Labelled(profile.head, scheme, Gold(document.task.pairs, given, nothing, nothing), document.features)
+                Labelled(profile.head, scheme, Gold(document.task.pairs, given, ~nothing, nothing), document.features)
             )
         fresh = train_sparse(examples, recipe, seed + number, extractor=scorer.extractor)
         scorer, previous = mixed(scorer, fresh, profile.head, gamma, documents), joined

@@ -60,7 +60,7 @@ def gold_pairs(parsed: Parsed, scheme: Scheme, *, window: int = 1, far: float = 
     pairs = np.unique(pairs, axis=0)
     ends = list(map(tuple, pairs.tolist()))
     said = np.array([stated.get(pair, -1) for pair in ends], dtype=np.int64)
-    labels = np.array([scheme.labels.index(closure.relation(*pair, scheme.definite)) for pair in ends], dtype=np.int64)
+    labels = np.array([scheme.labels.index(closure.relation(i, j, scheme.definite)) for i, j in ends], dtype=np.int64)
     if not close:
         labels[said == scheme.vague] = scheme.vague
     known = (labels != scheme.vague) | (said == scheme.vague)

@@ -24,7 +24,8 @@ class Recipe:
     """How to learn. `epochs` None picks 15 for a few documents, down to 6 for hundreds.
 
     `sharing` scales the steps of the weights that all heads share against those of each head's own. `far` is the
-    number of distant pairs drawn for each node. With `paper`, training decodes softmax scores under the paper's
+    number of distant pairs drawn for each node, and `implied` the weight of a pair that only the closure labels.
+    With `paper`, training decodes softmax scores under the paper's
     constraints.
     """
 
@@ -36,6 +37,7 @@ class Recipe:
     paper: bool = False
     close: bool = True
     far: float = 1.0
+    implied: float = 0.25
     sharing: float = 1.0
     learn_vague: bool = True
     groups: tuple[str, ...] | None = None
@@ -68,12 +70,13 @@ class Example:
     flipped: Bools
     gold: Ints
     problem: Problem
+    stated: Bools
 
     @classmethod
-    def of(cls, head: int, matrix: csr_array, flipped: Bools, gold: Ints, problem: Problem) -> "Example":
+    def of(cls, head: int, matrix: csr_array, flipped: Bools, gold: Ints, problem: Problem, stated: Bools) -> "Example":
         features, columns = np.unique(matrix.indices, return_inverse=True)
         narrow = csr_array((matrix.data, columns.astype(np.int32), matrix.indptr), (len(gold), len(features)))
-        return cls(head, narrow, features, flipped, gold, problem)
+        return cls(head, narrow, features, flipped, gold, problem, stated)
 
 
 class _Averaged:
@@ -117,6 +120,7 @@ class Perceptron:
             one_hot = np.eye(len(scheme.labels), dtype=np.float32)[:, :-1]
             errors = np.zeros((len(pairs), WIDTH), dtype=np.float32)
             errors[:, columns] = turned(one_hot[example.gold] - one_hot[predicted], example.flipped, scheme)
+            errors[~example.stated] *= self.recipe.implied
             direction = example.matrix.T @ errors
             moved = np.flatnonzero(np.abs(direction) @ np.ones(WIDTH, dtype=np.float32))
             for part in parts:

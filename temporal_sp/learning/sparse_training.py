@@ -98,7 +98,7 @@ def _example(head: int, document: Labelled, vocabulary: Ints, recipe: Recipe) ->
     definite = np.flatnonzero(gold.labels != document.scheme.vague)
     problem = Problem(gold.pairs[definite], document.scheme, paper=recipe.paper)
     matrix = features.matrix(vocabulary)[definite]
-    return Example.of(head, matrix, features.flipped[definite], gold.labels[definite], problem)
+    return Example.of(head, matrix, features.flipped[definite], gold.labels[definite], problem, gold.stated[definite])
 
 
 def _vague_score(documents: Sequence[Labelled], vocabulary: Ints) -> tuple[Floats, float]:

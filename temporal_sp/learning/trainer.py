@@ -23,7 +23,7 @@ from temporal_sp.workers import Workers
 
 log = logging.getLogger(__name__)
 
-_PAPER = Recipe(adagrad=False, paper=True, far=0.0, learn_vague=False, groups=PAPER_GROUPS, min_count=1)
+_PAPER = Recipe(adagrad=False, paper=True, far=0.0, implied=1.0, learn_vague=False, groups=PAPER_GROUPS, min_count=1)
 RECIPES = {
     "tuned": {"ap": Recipe(structured=False), "ibt": Recipe()},
     "paper": {

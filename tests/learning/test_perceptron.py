@@ -9,10 +9,17 @@ from temporal_sp.learning.perceptron import Example, Perceptron, Recipe, weight_
 PLAIN = {"adagrad": False, "rate": 1.0, "margin": 0.5}
 
 
-def example(rows, gold, pairs=None, flipped=None, head=0, scheme=INTERVAL):
+def example(rows, gold, pairs=None, flipped=None, head=0, scheme=INTERVAL, stated=True):
     pairs = np.array(pairs or [(2 * n, 2 * n + 1) for n in range(len(gold))])
     matrix = csr_array(np.array(rows, dtype=np.float32))
-    return Example.of(head, matrix, np.array(flipped or [False] * len(gold)), np.array(gold), Problem(pairs, scheme))
+    return Example.of(
+        head,
+        matrix,
+        np.array(flipped or [False] * len(gold)),
+        np.array(gold),
+        Problem(pairs, scheme),
+        np.full(len(gold), stated),
+    )
 
 
 def test_averaging_against_weights_worked_out_on_paper():
@@ -22,6 +29,12 @@ def test_averaging_against_weights_worked_out_on_paper():
     assert [perceptron.learn(step) for step in steps] == [1, 0, 1]
     first, last = np.array([[1, -1, 0, 0, 0], [0] * 5]), np.array([[0, -1, 1, 0, 0], [-1, 0, 1, 0, 0]])
     assert perceptron.weights(0) == pytest.approx((first + first + last) / 3)
+
+
+def test_a_pair_that_only_the_closure_labels_counts_for_less():
+    perceptron = Perceptron(1, 1, Recipe(structured=False, implied=0.25, **PLAIN))
+    perceptron.learn(example([[1]], [0], stated=False))
+    assert perceptron.weights(0)[0, 0] == 0.25
 
 
 def test_adagrad_steps_shrink():
