@@ -83,7 +83,8 @@ def main() -> None:
     dense = table(["condition", "AP+ILP", "SP+ILP", "CoDL+ILP", "ILP in training", "CoDL"], map(dense_row, CONDITIONS))
     save(
         "where-it-helps.md",
-        "# Where inference in training and CoDL help\n\nWritten by `python -m experiments.where_it_helps`. Three seeds; "
+        "# Where inference in training and CoDL help\n\n"
+        "Written by `python -m experiments.where_it_helps`. Three seeds;\n"
         f"differences have their 95% interval over documents.\n\n## TimeBank-Dense test, awareness\n\n{dense}\n"
         f"## TDDiscourse test, accuracy on far pairs\n\n{far}",
     )

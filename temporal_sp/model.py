@@ -107,8 +107,11 @@ class Model:
         parsed = Annotator(self.spacy_model, self.tagger, date_order, annotate and not listed)(document, words)
         task = _task(parsed, chosen, links)
         scores = self._scores(parsed, task.pairs, chosen)
-        decision = task.decide(scores, chosen, method if ilp else None)
-        found = decision.links(chosen.vague_threshold if vague_threshold is None else vague_threshold, listed)
+        threshold = chosen.vague_threshold if vague_threshold is None else vague_threshold
+        # Decoding as for the profile's own threshold means that a higher one only drops links.
+        lenient = replace(chosen, vague_threshold=min(threshold, chosen.vague_threshold))
+        decision = task.decide(scores, lenient, method if ilp else None)
+        found = decision.links(threshold, listed)
         consistent = ilp or satisfiable(link.edge for link in found)
         if decision.optimal is False:
             log.warning(

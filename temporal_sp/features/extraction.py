@@ -1,16 +1,17 @@
-"""Templates applied to pairs: a 32-bit key for each feature, and the sparse matrix of those keys."""
+"""Templates applied to pairs: a 32-bit key for each feature."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from temporal_sp.arrays import Bools, Ints
+from temporal_sp.arrays import Ints
 from temporal_sp.document import PAIR_TYPES, Timex, pair_types
 from temporal_sp.errors import InputError
+from temporal_sp.features.matrix import ROWS_AT_ONCE, Block, Features
 from temporal_sp.features.nodes import NODE_ATTRIBUTES, Nodes
 from temporal_sp.features.pairs import PAIR_ATTRIBUTES, Pairs
 from temporal_sp.features.templates import EVENT_DCT, EVENT_TIMEX, GROUPS, TIMEX_DCT
@@ -22,34 +23,8 @@ _NO_PAIR = ("",) * len(PAIR_ATTRIBUTES)
 _PLACES = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0xD6E8FEB86659FD93], dtype=np.uint64)
 
 
-@lru_cache(maxsize=2**16)
 def _hash(text: str) -> int:
     return crc32(text.encode(errors="replace"))
-
-
-@dataclass(frozen=True)
-class Block:
-    """The pairs of one type: their places among all the pairs, and their keys, [pairs, templates]."""
-
-    rows: Ints
-    keys: Ints
-
-
-@dataclass(frozen=True)
-class Features:
-    """The features of some pairs. A `flipped` pair was turned round to put its event first."""
-
-    blocks: tuple[Block, ...]
-    flipped: Bools
-
-    def matrix(self, vocabulary: Ints) -> csr_array:
-        """[pairs, features], with a column for each key of the sorted `vocabulary`. Other keys are left out."""
-        rows = np.concatenate([np.repeat(block.rows, block.keys.shape[1]) for block in self.blocks])
-        keys = np.concatenate([block.keys.ravel() for block in self.blocks])
-        columns = np.minimum(np.searchsorted(vocabulary, keys), len(vocabulary) - 1)
-        known = vocabulary[columns] == keys
-        cells = rows[known].astype(np.int32), columns[known].astype(np.int32)
-        return csr_array((np.ones(len(cells[0]), dtype=np.float32), cells), (len(self.flipped), len(vocabulary)))
 
 
 @dataclass(frozen=True)
@@ -75,7 +50,7 @@ class Extractor:
 
     @cached_property
     def _plans(self) -> list[tuple[Ints, Ints]]:
-        """For each pair type, the columns of each template, padded with the last, and each template's own salt."""
+        """For each pair type, the columns of each template, padded with -1, and each template's own salt."""
         plans: list[tuple[Ints, Ints]] = []
         for name, templates in zip(PAIR_TYPES, self.templates, strict=True):
             columns = np.full((len(_PLACES), len(templates)), -1)
@@ -92,10 +67,11 @@ class Extractor:
             rows = np.flatnonzero(view.types == pair_type)
             a, b = view.ends[rows].T
             of_pair = _hashes(view.pair_rows(rows), PAIR_ATTRIBUTES)
-            values = np.hstack([of_node[a], of_node[b], of_pair, np.zeros((len(rows), 1), dtype=np.uint64)])
-            total = salts + sum((values * place)[:, column] for place, column in zip(_PLACES, columns, strict=True))
-            mixed = (total ^ total >> np.uint64(29)) * _PLACES[-1]
-            blocks.append(Block(rows, (mixed >> np.uint64(32)).astype(np.uint32)))
+            keys = np.empty((len(salts), len(rows)), dtype=np.uint32)
+            for start in range(0, len(rows), ROWS_AT_ONCE):
+                part = slice(start, start + ROWS_AT_ONCE)
+                keys[:, part] = _keys(np.hstack([of_node[a[part]], of_node[b[part]], of_pair[part]]).T, columns, salts)
+            blocks.append(Block(rows, keys.T))
         return Features(tuple(blocks), view.flipped)
 
     def names(self, parsed: Parsed, pair: Ints) -> list[str]:
@@ -125,14 +101,18 @@ class _View:
         return [self._pairs.row(a, b) for a, b in self.ends[rows].tolist()]
 
 
+def _keys(values: Ints, columns: Ints, salts: Ints) -> Ints:
+    """[templates, pairs], from the hashes of the attributes, [attributes, pairs]."""
+    total = np.repeat(salts[:, None], values.shape[1], axis=1)
+    for place, column in zip(_PLACES, columns, strict=True):
+        used = np.flatnonzero(column >= 0)
+        total[used] += values[column[used]] * place
+    total ^= total >> np.uint64(29)
+    return total * _PLACES[-1] >> np.uint64(32)
+
+
 def _hashes(rows: Sequence[Sequence[str]], names: Sequence[str]) -> Ints:
-    flat = np.fromiter((_hash(value) for row in rows for value in row), np.uint64, len(rows) * len(names))
+    values = list(chain.from_iterable(rows))
+    hashes = {value: _hash(value) for value in set(values)}
+    flat = np.fromiter(map(hashes.__getitem__, values), np.uint64, len(values))
     return flat.reshape(len(rows), len(names))
-
-
-def vocabulary_of(features: Iterable[Features], least: int) -> Ints:
-    """The sorted keys that occur at least `least` times."""
-    keys, counts = np.unique(
-        np.concatenate([b.keys.ravel() for part in features for b in part.blocks]), return_counts=True
-    )
-    return keys[counts >= min(least, counts.max(initial=0))]

@@ -1,6 +1,6 @@
 """From a document's pair scores to its links: constrain, decode, filter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -79,8 +79,13 @@ class Task:
             allowed = np.where(fixed[:, None] & (worth == 0), -np.inf, worth)
             if self.definite:
                 allowed[:, vague] = -np.inf
-            inside = self.settled != vague
-            decoded = solve(self.problem, allowed[inside], solver)
+            problem, inside = self.problem, self.settled != vague
+            if profile.vague_weight and profile.vague_threshold and not self.definite:
+                # The filter will drop these whatever label they get. Their scores are close to noise, which is what
+                # makes an ILP slow, and leaving them out costs no accuracy.
+                inside &= fixed | (divergence(probabilities, definite) >= profile.vague_threshold)
+                problem, labels[~inside] = replace(problem, pairs=self.pairs[inside]), vague
+            decoded = solve(problem, allowed[inside], solver)
             labels[inside], optimal = decoded.labels, decoded.optimal
         confidence = worth[np.arange(len(labels)), labels]
         if profile.vague_weight:

@@ -10,6 +10,7 @@ import numpy as np
 
 from temporal_sp.arrays import Ints
 from temporal_sp.document import Document
+from temporal_sp.language.lemmas import Lemmas, lemmas_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -99,6 +100,7 @@ def parse(text: str, nlp: "Language") -> Words:
     however its lines are wrapped or ended. A blank line always ends a sentence.
     """
     words = Words([], [], [], [], [], [], [], [], [], [])
+    lemmas = lemmas_of(nlp)
     for offset, piece in _pieces(text):
         chunks = list(_WORD.finditer(piece))
         if not chunks:
@@ -111,7 +113,7 @@ def parse(text: str, nlp: "Language") -> Words:
         for token in np.searchsorted(starts, [gap.end() for gap in _PARAGRAPH.finditer(piece)]).tolist():
             if token < len(tokens):
                 tokens[token].is_sent_start = True
-        _extend(words, nlp(tokens), (starts + offset).tolist())
+        _extend(words, nlp(tokens, disable=lemmas.skipped), (starts + offset).tolist(), lemmas)
     return words
 
 
@@ -133,13 +135,15 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
-def _extend(words: Words, tokens: "Doc", starts: list[int]) -> None:
+def _extend(words: Words, tokens: "Doc", starts: list[int], rules: Lemmas | None = None) -> None:
     if not len(tokens):
         return
     table = tokens.to_array(["ORTH", "LOWER", "LEMMA", "TAG", "POS", "DEP", "HEAD", "SENT_START", "IS_SPACE"])
     kept = np.flatnonzero(table[:, 8] == 0)
     strings = {key: tokens.vocab.strings[key] for key in np.unique(table[:, :6]).tolist()}
     texts, lowers, lemmas, tags, pos, deps = ([strings[key] for key in row] for row in table[kept, :6].T.tolist())
+    if rules and rules.skipped:
+        lemmas, pos = map(list, zip(*rules.of(list(zip(texts, tags, deps, strict=True))), strict=True))
     numbers = np.full(len(tokens), -1)
     numbers[kept] = len(words) + np.arange(len(kept))
     heads = numbers[kept + table[kept, 6].astype(np.int64)]

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 _CHANNEL, _VERSION = "conda-forge", "3.8.0"
+_MOST_WORDS = 150_000
 # SHA-256 of each conda-forge package.
 _CHECKSUMS = {
     "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
@@ -25,9 +26,16 @@ _CHECKSUMS = {
 }
 
 
-@cache
 def load_pipeline(name: str = DEFAULT_PIPELINE) -> "Language":
     """A pipeline by package name or folder, without its entity recogniser, which nothing here uses."""
+    # A pipeline remembers every word that it meets, so a long run takes a fresh one now and then.
+    if len(_load(name).vocab) > _MOST_WORDS:
+        _load.cache_clear()
+    return _load(name)
+
+
+@cache
+def _load(name: str) -> "Language":
     import spacy
 
     location = locate_pipeline(name)

@@ -75,6 +75,7 @@ def sweep(
     documents: Sequence[HeldOut], profile: Profile, thresholds: Sequence[float], solver: Solver | None = SOLVER
 ) -> list[Counts]:
     """The profile's metric at each vague threshold."""
+    profile = replace(profile, vague_threshold=min(thresholds))
     decisions = [(document, document.task.decide(document.scores, profile, solver)) for document in documents]
     return [
         Counts.total(document.counts(decision, profile.metric, threshold) for document, decision in decisions)

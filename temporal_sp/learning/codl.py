@@ -14,7 +14,8 @@ import numpy as np
 
 from temporal_sp.arrays import Floats, Ints
 from temporal_sp.features.candidates import candidate_pairs
-from temporal_sp.features.extraction import Extractor, Features
+from temporal_sp.features.extraction import Extractor
+from temporal_sp.features.matrix import Features
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.schemes import scheme_named
 from temporal_sp.inference.linking import Task

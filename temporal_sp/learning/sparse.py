@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from temporal_sp.arrays import Floats, Ints
-from temporal_sp.features.extraction import Extractor, Features
+from temporal_sp.features.extraction import Extractor
+from temporal_sp.features.matrix import Features, Index
 from temporal_sp.features.templates import FEATURE_VERSION
 from temporal_sp.graph.schemes import Scheme, scheme_named
 from temporal_sp.language.parsing import Parsed
@@ -23,6 +25,11 @@ class Head:
     weights: Floats
     vague_bias: float
 
+    @cached_property
+    def padded(self) -> Floats:
+        """The weights with a row of zeros for the features that they lack."""
+        return np.concatenate([self.weights, np.zeros_like(self.weights[:1])])
+
 
 @dataclass(frozen=True)
 class SparseScorer:
@@ -34,12 +41,16 @@ class SparseScorer:
     vocabulary: Ints
     heads: Mapping[str, Head]
 
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.vocabulary)
+
     def scores(self, parsed: Parsed, pairs: Ints, head: str) -> Floats:
         return self.score_features(self.extractor.extract(parsed, pairs), head)
 
     def score_features(self, features: Features, head: str) -> Floats:
         chosen = self.heads[head]
-        scores = (features.matrix(self.vocabulary) @ chosen.weights).astype(np.float64)
+        scores = features.product(self._index, chosen.padded).astype(np.float64)
         definite = turned(scores[:, :-1], features.flipped, chosen.scheme)
         return np.column_stack([definite, scores[:, -1] + chosen.vague_bias])
 
@@ -65,13 +76,15 @@ class SparseScorer:
     def from_state(cls, settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
         if settings["feature_version"] != FEATURE_VERSION:
             raise ValueError(f"its features are of version {settings['feature_version']}; upgrade temporal_sp")
-        heads = {}
+        vocabulary, heads = arrays["vocabulary"], {}
+        if vocabulary.dtype != np.uint32 or not len(vocabulary) or (vocabulary[1:] <= vocabulary[:-1]).any():
+            raise ValueError("its feature keys are not in order")
         for number, head in enumerate(settings["heads"]):
             scheme, weights = scheme_named(head["scheme"]), arrays[f"weights{number}"].T.astype(np.float32, order="C")
-            if weights.shape != (len(arrays["vocabulary"]), len(scheme.labels)):
+            if weights.shape != (len(vocabulary), len(scheme.labels)):
                 raise ValueError("its weights do not fit its features")
             heads[head["name"]] = Head(scheme, weights, float(head["vague_bias"]))
-        return cls(Extractor(tuple(map(tuple, settings["templates"]))), arrays["vocabulary"], heads)
+        return cls(Extractor(tuple(map(tuple, settings["templates"]))), vocabulary, heads)
 
 
 def rounded(weights: Floats) -> Floats:

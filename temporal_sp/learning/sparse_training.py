@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import vstack
 
-from temporal_sp.arrays import Floats, Ints
+from temporal_sp.arrays import Floats
 from temporal_sp.errors import InputError
-from temporal_sp.features.extraction import Extractor, Features, vocabulary_of
+from temporal_sp.features.extraction import Extractor
+from temporal_sp.features.matrix import Features, Index, vocabulary_of
 from temporal_sp.features.templates import GROUPS
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Problem
@@ -67,8 +68,9 @@ def train_sparse(
     extractor = extractor or extractor_for(recipe)
     schemes = {document.head: document.scheme for document in documents}
     vocabulary = vocabulary_of((document.features for document in documents), recipe.min_count)
+    index = Index(vocabulary)
     by_head = [[document for document in documents if document.head == head] for head in schemes]
-    examples = [[_example(n, document, vocabulary, recipe) for document in part] for n, part in enumerate(by_head)]
+    examples = [[_example(n, document, index, recipe) for document in part] for n, part in enumerate(by_head)]
     passes = [recipe.epochs or int(np.clip(round(70 / len(part) ** 0.5), 6, 15)) for part in by_head]
     epochs = min(passes)
     schedule = [e for part, n in zip(examples, passes, strict=True) for e in part * round(n / epochs) if len(e.gold)]
@@ -90,29 +92,29 @@ def train_sparse(
         wrong = sum(perceptron.learn(schedule[position]) for position in random.permutation(len(schedule)))
         if on_epoch:
             on_epoch(Epoch(epoch, epochs, wrong / sum(len(example.gold) for example in schedule), scorer))
-    return scorer([_vague_score(part, vocabulary) for part in by_head] if recipe.learn_vague else ())
+    return scorer([_vague_score(part, index) for part in by_head] if recipe.learn_vague else ())
 
 
-def _example(head: int, document: Labelled, vocabulary: Ints, recipe: Recipe) -> Example:
+def _example(head: int, document: Labelled, index: Index, recipe: Recipe) -> Example:
     gold, features = document.gold, document.features
     definite = np.flatnonzero(gold.labels != document.scheme.vague)
     problem = Problem(gold.pairs[definite], document.scheme, paper=recipe.paper)
-    matrix = features.matrix(vocabulary)[definite]
+    matrix = features.matrix(index)[definite]
     return Example.of(head, matrix, features.flipped[definite], gold.labels[definite], problem, gold.stated[definite])
 
 
-def _vague_score(documents: Sequence[Labelled], vocabulary: Ints) -> tuple[Floats, float]:
+def _vague_score(documents: Sequence[Labelled], index: Index) -> tuple[Floats, float]:
     """Logistic regression of vague against definite, on the pairs that annotators labelled.
 
     A pair with no link teaches nothing here: most were never looked at.
     """
-    weights = np.zeros(len(vocabulary))
+    weights = np.zeros(index.size)
     vague = np.concatenate([document.gold.stated_vague[document.gold.stated] for document in documents])
     if vague.all() or not vague.any():
         return weights, NEVER_VAGUE
     from sklearn.linear_model import LogisticRegression
 
-    matrix = vstack([part.features.matrix(vocabulary)[np.flatnonzero(part.gold.stated)] for part in documents]).tocsr()
+    matrix = vstack([part.features.matrix(index)[np.flatnonzero(part.gold.stated)] for part in documents]).tocsr()
     seen = np.unique(matrix.indices)
     fitted = LogisticRegression(C=VAGUE_C, solver="liblinear", dual=True, max_iter=1000, random_state=0)
     fitted.fit(matrix[:, seen], vague)

@@ -3,12 +3,15 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import temporal_sp as tsp
 from temporal_sp.document import pair_array
 from temporal_sp.errors import InputError
 from temporal_sp.features.candidates import MAX_NODE_GAP, candidate_pairs, nearby_pairs
-from temporal_sp.features.extraction import Extractor, vocabulary_of
+from temporal_sp.features.extraction import Extractor
+from temporal_sp.features.matrix import Index, vocabulary_of
 from temporal_sp.features.templates import GROUPS
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
@@ -81,10 +84,23 @@ def test_keys_are_equal_just_where_features_are(parsed):
     }
     assert len(both) == len({key for key, _ in both}) == len({name for _, name in both})
     vocabulary = vocabulary_of([features], 3)
-    matrix = features.matrix(vocabulary).toarray()
+    matrix = features.matrix(Index(vocabulary)).toarray()
+    weights = np.random.default_rng(0).normal(size=(len(vocabulary) + 1, 3))
+    weights[-1] = 0
+    assert features.product(Index(vocabulary), weights) == pytest.approx(matrix @ weights[:-1], abs=1e-4)
     for block in features.blocks:
         for row, keys in zip(block.rows, block.keys, strict=True):
             assert (matrix[row] == np.isin(vocabulary, keys)).all()
+
+
+KEYS = st.lists(st.integers(0, 2**32 - 1) | st.integers(0, 9), min_size=1)
+
+
+@given(KEYS, KEYS)
+def test_the_index_agrees_with_a_plain_search(known, others):
+    vocabulary, wanted = sorted(set(known)), known + others
+    expected = [vocabulary.index(key) if key in vocabulary else len(vocabulary) for key in wanted]
+    assert Index(np.array(vocabulary, dtype=np.uint32)).rows(np.array(wanted, dtype=np.uint32)).tolist() == expected
 
 
 def test_groups_switch_off(parsed):

@@ -1,5 +1,6 @@
 import pytest
 
+import temporal_sp as tsp
 from temporal_sp.errors import UnavailableError
 from temporal_sp.language import parsing, pipeline
 from temporal_sp.language.parsing import parse, words_of
@@ -34,6 +35,12 @@ def test_white_space_in_a_hosts_parse_is_no_word(nlp):
     words = words_of(nlp("\n\nIt  rained.\n\nThen it froze.\n"))
     assert words.texts == ["It", "rained", ".", "Then", "it", "froze", "."]
     assert all(words.ancestors(token)[-1] < len(words) for token in range(len(words)))
+
+
+def test_remembered_lemmas_are_those_of_the_whole_pipeline(nlp):
+    for document in tsp.corpus("sample:dev"):
+        text = " ".join(document.text.split())
+        assert parse(text, nlp) == words_of(nlp(text))
 
 
 def test_an_unknown_pipeline_says_what_to_install():

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import asdict
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
@@ -18,6 +18,7 @@ from temporal_sp.graph.schemes import INTERVAL
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TIMEX_FIELDS = {"tid": "id", "type": "type", "value": "value", "mod": "mod"}
+_EVENT_ENDS, _TIMEX_ENDS = ("eventInstanceID", "relatedToEventInstance"), ("timeID", "relatedToTime")
 _INSTANCE_FIELDS = {key: key for key in ("tense", "aspect", "polarity", "modality", "pos")}
 
 
@@ -63,11 +64,17 @@ def _element(root: Element, name: str, values: dict[str, str]) -> Element:
     return etree.Element(qualified, {key: _clean(value) for key, value in values.items() if value})
 
 
-def _append(source: Annotation, name: str, values: dict[str, str]) -> None:
-    element = _element(source.root, name, values)
+def _append(source: Annotation, tags: list[str]) -> None:
+    """Add elements, given as markup, at the end. Parsing them all at once is far quicker than building each."""
+    namespace = etree.QName(source.root).namespace
     # Where the root holds the text itself, a line end here would become part of that text.
-    element.tail = "\n" if "TEXT" in source.elements else None
-    source.root.append(element)
+    end = "\n" if "TEXT" in source.elements else ""
+    markup = f"<x xmlns={_quoted(namespace or '')}>{''.join([tag + end for tag in tags])}</x>"
+    source.root.extend(etree.fromstring(markup.encode(), etree.XMLParser(huge_tree=True)))
+
+
+def _quoted(value: str) -> str:
+    return f'"{value}"' if value.isalnum() else quoteattr(_clean(value))
 
 
 def _remove(source: Annotation, element: Element) -> None:
@@ -137,11 +144,13 @@ def _write_entities(document: Document, source: Annotation) -> None:
     tags = {node.eid if isinstance(node, Event) else node.id: node for node in document.nodes}
     untagged = [node for key, node in tags.items() if key not in tagged and (node.end or node is not document.dct)]
     _insert_tags(document, source, sorted(untagged, key=lambda node: node.start))
-    for event in document.events:
-        if event.id not in settled:
-            given = {key: getattr(event, name) for key, name in _INSTANCE_FIELDS.items() if getattr(event, name)}
-            required = {"eiid": event.id, "eventID": event.eid, "tense": "NONE", "aspect": "NONE", "pos": "UNKNOWN"}
-            _append(source, "MAKEINSTANCE", required | given)
+    _append(source, [_instance(event) for event in document.events if event.id not in settled])
+
+
+def _instance(event: Event) -> str:
+    values = {"eiid": event.id, "eventID": event.eid, "tense": "NONE", "aspect": "NONE", "pos": "UNKNOWN"}
+    values |= {key: getattr(event, name) for key, name in _INSTANCE_FIELDS.items() if getattr(event, name)}
+    return f"<MAKEINSTANCE {' '.join([f'{key}={_quoted(value)}' for key, value in values.items()])}/>"
 
 
 def _insert_tags(document: Document, source: Annotation, entities: list[Entity]) -> None:
@@ -170,7 +179,7 @@ def _insert_tags(document: Document, source: Annotation, entities: list[Entity])
 
 
 def _write_links(document: Document, source: Annotation) -> None:
-    wanted = Counter([*document.links, *(link for _, link in document.dangling)])
+    wanted = Counter([*document.links, *(link for _, link in document.dangling)] if source.links else ())
     present: Counter[Link] = Counter()
     removed = set()
     for link, element in source.links:
@@ -184,19 +193,23 @@ def _write_links(document: Document, source: Annotation) -> None:
             _remove(source, element)
     used = {attributes(link).get("lid") for name in ("TLINK", "SLINK", "ALINK") for link in source.all(name)}
     fresh = fresh_ids("l", used - removed)
-    confidences = []
+    sources, targets, links, confidences = {}, {}, [], []
+    for node in document.nodes:
+        first, second = _TIMEX_ENDS if isinstance(node, Timex) else _EVENT_ENDS
+        sources[node.id], targets[node.id] = f"{first}={_quoted(node.id)}", f"{second}={_quoted(node.id)}"
     for link in document.links:
-        if present[link]:
+        if present and present[link]:
             present[link] -= 1
         elif link.relation != Relation.VAGUE:
             lid = next(fresh)
-            first = "timeID" if isinstance(document[link.source], Timex) else "eventInstanceID"
-            second = "relatedToTime" if isinstance(document[link.target], Timex) else "relatedToEventInstance"
-            _append(source, "TLINK", {"lid": lid, "relType": link.relation, first: link.source, second: link.target})
+            links.append(
+                f'<TLINK lid="{lid}" relType="{link.relation!s}" {sources[link.source]} {targets[link.target]}/>'
+            )
             if link.confidence is not None:
-                confidences.append({"tagType": "TLINK", "tagID": lid, "confidenceValue": f"{link.confidence:.4f}"})
-    for values in confidences:
-        _append(source, "CONFIDENCE", values)
+                confidences.append(
+                    f'<CONFIDENCE tagType="TLINK" tagID="{lid}" confidenceValue="{link.confidence:.4f}"/>'
+                )
+    _append(source, links + confidences)
 
 
 def _write_prediction(document: Document, root: Element) -> None:
