@@ -4,7 +4,7 @@ import numpy as np
 
 from temporal_sp.arrays import Ints
 from temporal_sp.document import PAIR_TYPES, Event, pair_array, pair_types
-from temporal_sp.inference.problem import spread
+from temporal_sp.inference.given import spread
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.parsing import Parsed
 

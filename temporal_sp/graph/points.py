@@ -35,8 +35,14 @@ class PointGraph:
     @classmethod
     def of_intervals(cls, nodes: int) -> "PointGraph":
         """Every node starts before it ends."""
-        starts = 2 * np.arange(nodes)
-        return cls(2 * nodes, starts, starts + 1, np.ones(nodes, dtype=bool), np.full(nodes, GIVEN))
+        return cls.of_orders(2 * np.arange(nodes), 2 * np.arange(nodes) + 1)
+
+    @classmethod
+    def of_orders(cls, early: Ints, late: Ints) -> "PointGraph":
+        """Strict edges that are GIVEN, each to a point with a higher number."""
+        return cls(
+            int(late.max(initial=-1)) + 1, early, late, np.ones(len(early), dtype=bool), np.full(len(early), GIVEN)
+        )
 
     @classmethod
     def of_edges(cls, edges: Iterable[Edge], numbers: dict[Hashable, int] | None = None) -> "PointGraph":
@@ -73,8 +79,13 @@ class PointGraph:
 
     def tangled(self) -> Ints:
         """The edges inside the strong components that hold a contradiction. Empty if the graph is satisfiable."""
-        if not self.size:
+        if not len(self.early):
             return self.early
+        if self.size > 4 * len(self.early):
+            # A small part of a large graph should cost only its own size.
+            points, ends = np.unique(np.stack([self.early, self.late]), return_inverse=True)
+            early, late = ends.reshape(2, -1)
+            return PointGraph(len(points), early, late, self.strict, self.owner).tangled()
         component = self.components()
         of_edge = component[self.early]
         inside = of_edge == component[self.late]

@@ -9,20 +9,21 @@ import numpy as np
 
 from temporal_sp.document import Document, Link
 from temporal_sp.graph.points import GIVEN, PointGraph
+from temporal_sp.inference.given import Given
 from temporal_sp.values import Period
 
 log = logging.getLogger(__name__)
 
 
-def date_chain(periods: Mapping[int, Period], nodes: int) -> PointGraph:
-    """The ends of all the periods as one sorted chain of new points, with each dated node tied to it.
+def date_ties(periods: Mapping[int, Period], nodes: int) -> PointGraph:
+    """Each dated node tied to the ends of its period, which are new points numbered in the order of time.
 
     This orders dates however far apart they stand, with a number of edges that grows linearly. Where ends fall on
     the same instant they are ordered so as to agree with `values.compare`. A node's ties are owned by its number.
     """
     keys = {node: ((p.start, 1, -p.end), (p.end, 0, -p.start)) for node, p in periods.items()}
     points = {key: 2 * (nodes + n) for n, key in enumerate(sorted({key for ends in keys.values() for key in ends}))}
-    rows = [(point, point + 2, True, GIVEN) for point in list(points.values())[:-1]]
+    rows = []
     for node, (first, last) in keys.items():
         start, end, exact = points[first], points[last], periods[node].exact
         rows += [(start, 2 * node, not exact, node), (2 * node + 1, end, not exact, node)]
@@ -33,7 +34,7 @@ def date_chain(periods: Mapping[int, Period], nodes: int) -> PointGraph:
 
 def anchors(
     document: Document, kept: Sequence[Link], periods: Mapping[int, Period]
-) -> tuple[PointGraph, Mapping[int, Period]]:
+) -> tuple[Given, Mapping[int, Period]]:
     """The satisfiable graph of kept links and dates, and the periods that it holds.
 
     The kept links must be satisfiable. A value that goes against them yields, with a warning.
@@ -42,10 +43,13 @@ def anchors(
     links = _given(PointGraph.of_edges((link.edge for link in kept), numbers))
     periods = dict(periods)
     while True:
-        graph = links + date_chain(periods, len(numbers))
-        cycles = [set(graph.owner[cycle].tolist()) - {GIVEN} for cycle in graph.cycles(100)] if kept else []
-        if not cycles:
-            return _given(graph), periods
+        graph = links + date_ties(periods, len(numbers))
+        given = Given(_given(graph), len(numbers))
+        if not kept:
+            return given, periods
+        graph = given.with_dates(graph)
+        if not (cycles := [set(graph.owner[cycle].tolist()) - {GIVEN} for cycle in graph.cycles(100)]):
+            return given, periods
         while cycles:
             blame = Counter(node for cycle in cycles for node in cycle)
             # Of equal suspects the later in the text yields, and the creation time last of all.

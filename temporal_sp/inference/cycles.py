@@ -32,44 +32,49 @@ def _implying(scheme: Scheme, early: int, late: int, strict: bool) -> int:
     return sum(closure.precedes(early, late, strict) << number for number, closure in enumerate(closures))
 
 
-def point_graph(problem: Problem, labels: Ints) -> PointGraph:
-    """The labels and what is given, on end points. A label's edges are owned by its pair, and come first."""
+def _label_edges(problem: Problem, labels: Ints) -> PointGraph:
+    """The labels on end points, in the order of their pairs, which own them."""
     orders = _orders(problem.scheme)[labels]
     owner, slot = np.nonzero(orders[:, :, 0] >= 0)
     early, late, strict = orders[owner, slot].T
     early, late = (2 * problem.pairs[owner, point >> 1] + (point & 1) for point in (early, late))
-    graph = PointGraph(0, early, late, strict == 1, owner) + PointGraph.of_intervals(problem.nodes)
-    return graph + problem.given if problem.given else graph
+    return PointGraph(2 * problem.nodes, early, late, strict == 1, owner)
+
+
+def _in_context(problem: Problem, edges: PointGraph, whole: bool) -> PointGraph:
+    """Some label edges, first, with what is given: all of it, or what concerns their nodes."""
+    given = problem.given
+    nodes = np.arange(problem.nodes) if whole else np.unique(np.concatenate([edges.early, edges.late]) >> 1)
+    graph = edges + PointGraph.of_orders(2 * nodes, 2 * nodes + 1)
+    return given.with_dates(graph + (given.graph if whole else given.edges_of(nodes))) if given else graph
 
 
 def cycle_rows(problem: Problem, labels: Ints) -> Rows:
     """Rows that these labels break, each ruling out one cycle. There are none if the labels are satisfiable."""
-    graph = point_graph(problem, labels)
-    graph = graph.subgraph(graph.tangled())
-    cuts = dict.fromkeys(_cut(problem, part, cycle) for part, cycle in _cycles(graph)) if len(graph.owner) else {}
+    graph = _in_context(problem, _label_edges(problem, labels), whole=True)
+    tangled = graph.tangled()
+    found = _cycles(problem, graph.subgraph(tangled)) if len(tangled) else ()
+    cuts = dict.fromkeys(_cut(problem, part, cycle) for part, cycle in found)
     entries = np.array([entry for cut in cuts for entry in cut], dtype=np.int64).reshape(-1, 2)
     return Rows(np.array([len(cut) for cut in cuts], dtype=np.int64), entries[:, 0], entries[:, 1])
 
 
-def _cycles(graph: PointGraph) -> Iterator[tuple[PointGraph, list[int]]]:
-    """Cycles within overlapping windows of the pairs, widened until some are found.
+def _cycles(problem: Problem, graph: PointGraph) -> Iterator[tuple[PointGraph, list[int]]]:
+    """Cycles within overlapping windows of the label edges, widened until some are found.
 
-    In a long document the creation time ties all contradictions into one component. Windows find cuts all along it
-    in one round, at a cost that grows linearly.
+    In a long document the dates tie all contradictions into one component. Windows find cuts all along it in one
+    round, at a cost that grows linearly.
     """
-    owned = int((graph.owner != GIVEN).sum())
-    given = np.arange(owned, len(graph.owner))
-    window = _WINDOW
-    while True:
-        found = False
-        for start in range(0, max(owned - window // 2, 1), window // 2):
-            part = graph.subgraph(np.concatenate([np.arange(start, min(start + window, owned)), given]))
+    owned, window, found = int((graph.owner != GIVEN).sum()), _WINDOW, False
+    while window < owned and not found:
+        for start in range(0, owned - window // 2, window // 2):
+            part = _in_context(problem, graph.subgraph(np.arange(start, min(start + window, owned))), whole=False)
             for cycle in part.cycles(_TRIES):
                 found = True
                 yield part, cycle
-        if found or window >= owned:
-            return
         window *= 4
+    if not found:
+        yield from ((graph, cycle) for cycle in graph.cycles(_TRIES))
 
 
 def _cut(problem: Problem, graph: PointGraph, cycle: list[int]) -> tuple[tuple[int, int], ...]:

@@ -1,13 +1,18 @@
 """A consistent labelling without a proof of optimality, for when the solver reaches its limit."""
 
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+from itertools import pairwise
+
 import numpy as np
 
 from temporal_sp.arrays import Floats, Ints
 from temporal_sp.errors import TspError
 from temporal_sp.graph.closure import Closure
+from temporal_sp.inference.given import Given
 from temporal_sp.inference.problem import Problem
 
-_BLOCK = 200
+_BLOCK = 60
 _ORDER_LABELS = 2
 
 
@@ -35,32 +40,72 @@ def greedy_labels(problem: Problem, guide: Floats) -> Ints:
     where pairs join nearby nodes.
     """
     scheme, pairs = problem.scheme, problem.pairs
-    closure, anchored = _given_closure(problem)
+    frontier = _Frontier(problem.given)
+    closure = frontier.closure
     labels = np.full(len(pairs), scheme.vague)
     preferences = np.argsort(-guide, axis=1, kind="stable")
     top = np.take_along_axis(guide, preferences[:, :2], axis=1)
     sureness = top[:, 0] - top[:, 1]
     for first in range(0, problem.nodes, _BLOCK):
         low, high = np.searchsorted(pairs[:, 0], [first, first + _BLOCK])
+        frontier.enter(set(pairs[low:high].ravel().tolist()))
         block = low + np.argsort(-sureness[low:high], kind="stable")
         for pair, (i, j), choices in zip(
             block.tolist(), pairs[block].tolist(), preferences[block].tolist(), strict=True
         ):
             usable = (label for label in choices if guide[pair, label] > -np.inf)
             labels[pair] = next((label for label in usable if closure.add(i, j, scheme.labels[label])), scheme.vague)
-        closure.forget(node for node in range(first, first + _BLOCK) if node not in anchored)
+        frontier.leave(range(first, first + _BLOCK))
     return _fill_in(problem, labels)
 
 
-def _given_closure(problem: Problem) -> tuple[Closure, set[int]]:
-    """The closure of what is given, and the nodes that it mentions. Each anchor point is a node's start."""
-    closure, nodes = Closure(), set()
-    if given := problem.given:
-        for early, late, strict in zip(given.early.tolist(), given.late.tolist(), given.strict.tolist(), strict=True):
-            if early >> 1 != late >> 1:
-                closure.order(closure.point(*divmod(early, 2)), closure.point(*divmod(late, 2)), strict)
-                nodes |= {early >> 1, late >> 1}
-    return closure, nodes
+class _Frontier:
+    """The closure over the nodes that are in play, and over just those dates that bound them."""
+
+    def __init__(self, given: Given | None) -> None:
+        self.closure, self._given = Closure(), given
+        self._nodes: set[int] = set()
+        self._dates: list[int] = []
+        self._pinned: set[int] = set()
+        if given:
+            # A kept link may join any two nodes, so its nodes are in play from first to last.
+            ends = np.stack([given.graph.early, given.graph.late]) >> 1
+            self._pinned = set(ends[:, (ends[0] != ends[1]) & (ends.max(axis=0) < given.nodes)].ravel().tolist())
+            self.enter(self._pinned)
+
+    def enter(self, nodes: set[int]) -> None:
+        new = sorted(nodes - self._nodes)
+        self._nodes.update(new)
+        if self._given:
+            edges = self._given.edges_of(np.array(new, dtype=np.int64))
+            points = np.concatenate([edges.early, edges.late])
+            for date in sorted(set(points[points >= 2 * self._given.nodes].tolist()).difference(self._dates)):
+                insort(self._dates, date)
+                place = self._dates.index(date)
+                for early, late in pairwise(self._dates[max(place - 1, 0) : place + 2]):
+                    self.closure.order(self._point(early), self._point(late), True)
+            for early, late, strict in zip(
+                edges.early.tolist(), edges.late.tolist(), edges.strict.tolist(), strict=True
+            ):
+                self.closure.order(self._point(early), self._point(late), strict)
+
+    def leave(self, nodes: Iterable[int]) -> None:
+        """A date may go once it is no point's nearest bound: if it comes back, the chain restores all that it meant."""
+        done = self._nodes.intersection(nodes) - self._pinned
+        self._nodes -= done
+        dates, bounds = list(map(self._point, self._dates)), set()
+        for point in (self.closure.point(node, end) for node in self._nodes for end in (0, 1)):
+            bounds.update(self._nearest(dates, point))
+        self.closure.forget([*done, *(date >> 1 for place, date in enumerate(self._dates) if place not in bounds)])
+        self._dates = [date for place, date in enumerate(self._dates) if place in bounds]
+
+    def _nearest(self, dates: list[int], point: int) -> tuple[int, int]:
+        """The places of the last date known to be at or before a point, and of the first at or after it."""
+        below = bisect_left(dates, True, key=lambda date: not self.closure.precedes(date, point, False))
+        return below - 1, bisect_left(dates, True, key=lambda date: self.closure.precedes(point, date, False))
+
+    def _point(self, point: int) -> int:
+        return self.closure.point(point >> 1, point & 1)
 
 
 def _fill_in(problem: Problem, labels: Ints) -> Ints:

@@ -8,8 +8,8 @@ import numpy as np
 
 from temporal_sp.arrays import Bools, Floats, Ints
 from temporal_sp.errors import InputError
-from temporal_sp.graph.points import PointGraph
 from temporal_sp.graph.schemes import INTERVAL, Scheme, paper_table
+from temporal_sp.inference.given import Given, spread
 
 MAX_PATHS = 40_000_000
 DEFAULT_WORK_LIMIT = 100_000
@@ -68,14 +68,13 @@ class Decoded:
 class Problem:
     """The constraints on one document's pairs, whatever their scores.
 
-    `pairs` is [P, 2] with i < j, sorted and distinct. `given` is a satisfiable graph that the labels must agree with;
-    its points past those of the nodes are free for anchors such as dates. With `paper`, the constraints are those of
+    `pairs` is [P, 2] with i < j, sorted and distinct. With `paper`, the constraints are those of
     Ning et al.: their looser table and no cycle cuts, which does not guarantee a satisfiable graph.
     """
 
     pairs: Ints
     scheme: Scheme = INTERVAL
-    given: PointGraph | None = None
+    given: Given | None = None
     paper: bool = field(default=False, kw_only=True)
 
     @cached_property
@@ -113,9 +112,3 @@ class Problem:
         """The answer for these labels; `bound` is given only if they are not proven optimal."""
         objective = float(scores[np.arange(len(labels)), labels].sum())
         return Decoded(labels, objective, bound is None, objective if bound is None else max(bound, objective))
-
-
-def spread(starts: Ints, lengths: Ints) -> Ints:
-    """`range(start, start + length)` for each start and length, joined."""
-    ends = np.cumsum(lengths)
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)

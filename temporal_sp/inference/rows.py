@@ -10,7 +10,8 @@ from functools import cache
 import numpy as np
 
 from temporal_sp.arrays import Bools, Floats, Ints
-from temporal_sp.inference.problem import Problem, spread
+from temporal_sp.inference.given import spread
+from temporal_sp.inference.problem import Problem
 
 TOLERANCE = 1e-6
 _TRIANGLES_AT_ONCE = 4096

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from temporal_sp import Document, Event, Link, Relation, Timex
 from temporal_sp.graph.points import PointGraph, satisfiable
 from temporal_sp.graph.schemes import INTERVAL
-from temporal_sp.inference.anchors import date_chain
+from temporal_sp.inference.anchors import date_ties
+from temporal_sp.inference.given import Given
 from temporal_sp.inference.linking import Task
 from temporal_sp.inference.problem import Solver
 from temporal_sp.inference.profile import Profile
@@ -110,13 +111,30 @@ def test_required_labels_are_always_definite(nodes, seed, limit):
 @pytest.mark.parametrize(("first", "second"), list(combinations(VALUES[:-1], 2)))
 def test_the_chain_entails_what_values_say(first, second):
     periods = {0: period(first), 1: period(second)}
+    ties = date_ties(periods, 2)
     possible = [
         label
         for label in INTERVAL.definite
-        if not len((PointGraph.of_edges([(0, 1, label)]) + date_chain(periods, 2)).tangled())
+        if not len((PointGraph.of_edges([(0, 1, label)]) + Given(ties, 2).with_dates(ties)).tangled())
     ]
     said = compare(*periods.values())
     assert len(possible) > 1 if said is None else possible == [said] * (said != "VAGUE")
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("limit", [0, 10**5])
+def test_dates_hold_across_the_blocks_and_windows_of_a_long_document(seed, limit, monkeypatch):
+    monkeypatch.setattr("temporal_sp.inference.greedy._BLOCK", 2)
+    monkeypatch.setattr("temporal_sp.inference.cycles._WINDOW", 4)
+    random = np.random.default_rng(seed)
+    doc = document(*(str(random.integers(2000, 2012)) if random.random() < 0.3 else None for _ in range(40)), None)
+    pairs = [(i, j) for i, j in combinations(range(41), 2) if j == i + 1 or (j == 40 and random.random() < 0.3)]
+    scores = random.normal(size=(len(pairs), 6)) + np.array([2, 0, 0, 0, 1, 0])
+    kept = (Link("n3", "n30", Relation.AFTER),) if seed % 2 and not {"n3", "n30"} & doc.periods.keys() else ()
+    found = links(doc, pairs, scores, solver=Solver(work_limit=limit), kept=kept)
+    by_value = [(a, b, compare(p, q)) for (a, p), (b, q) in combinations(doc.periods.items(), 2)]
+    assert len(found) > 40
+    assert satisfiable([*by_value, *(link.edge for link in found)])
 
 
 def test_the_filter_drops_unsure_pairs_only():

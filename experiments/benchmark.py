@@ -1,0 +1,129 @@
+"""`tsp predict` on raw text against spaCy alone, on two workers, on long documents and on many.
+
+Every figure is a ratio of whole processes timed in this one run, so the machine should be otherwise idle. The text is
+TempEval-3's silver corpus. Writes benchmark.md to experiments/results.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import temporal_sp as tsp
+from experiments.lab import save, table
+from temporal_sp.language.pipeline import DEFAULT_PIPELINE, locate_pipeline
+
+# The floor: read the same files, tag and parse them in batches with the same components, and write nothing.
+FLOOR = """
+import pathlib, sys, spacy
+nlp = spacy.load(sys.argv[1], exclude=["ner", "senter"])
+for _ in nlp.pipe((path.read_text() for path in sorted(pathlib.Path(sys.argv[2]).glob("*.txt"))), batch_size=16):
+    pass
+"""
+FEW = 250
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cost(*arguments: object, runs: int = 1) -> Cost:
+    """Wall-clock time and peak memory of a Python process: the quickest of some runs."""
+    costs = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *map(str, arguments)], stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise SystemExit(f"failed: {' '.join(map(str, arguments))}")
+        costs.append(
+            Cost(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+        )
+    return min(costs)
+
+
+def predict(path: Path, *options: object, runs: int = 1) -> Cost:
+    return cost("-m", "temporal_sp", "predict", path, "-o", f"{path}-out/", *options, runs=runs)
+
+
+def folder_of(folder: Path, documents: list[tsp.Document]) -> Path:
+    folder.mkdir()
+    for number, document in enumerate(documents):
+        (folder / f"{number:04}_{document.dct.value if document.dct else ''}.txt").write_text(document.text)
+    return folder
+
+
+def book(path: Path, documents: list[tsp.Document], words: int) -> Path:
+    """Whole articles end to end, until there are that many words."""
+    texts, total = [], 0
+    for document in documents:
+        if total < words:
+            texts.append(document.text)
+            total += len(document.text.split())
+    path.write_text("\n\n".join(texts))
+    return path
+
+
+def compared(what: str, first: float, second: float, unit: str) -> list[str]:
+    row = [what, f"{first:.1f} {unit}", f"{second:.1f} {unit}", f"{first / second:.2f}"]
+    print(*row, flush=True)
+    return row
+
+
+def many_documents(root: Path, silver: list[tsp.Document]) -> list[list[str]]:
+    pipeline, dated = locate_pipeline(DEFAULT_PIPELINE), ("--dct-from", "filename")
+    one, few, everything = (folder_of(root / f"{n}", silver[:: len(silver) // n][:n]) for n in (1, FEW, len(silver)))
+    start, loading = predict(one, *dated, runs=5), cost("-c", FLOOR, pipeline, root / "nothing", runs=5)
+    small, whole, floor = predict(few, *dated), predict(everything, *dated), cost("-c", FLOOR, pipeline, everything)
+    serial = {path.name: path.read_bytes() for path in Path(f"{everything}-out").iterdir()}
+    two = predict(everything, *dated, "--jobs", 2)
+    if serial != {path.name: path.read_bytes() for path in Path(f"{everything}-out").iterdir()}:
+        raise SystemExit("two workers wrote other bytes than one")
+    words = sum(len(document.text.split()) for document in silver)
+    return [
+        compared(f"{len(silver):,} files ({words:,} words), against spaCy alone", whole.seconds, floor.seconds, "s"),
+        compared("one short file, against loading the pipeline", start.seconds, loading.seconds, "s"),
+        compared("one worker, against two", whole.seconds, two.seconds, "s"),
+        compared(f"peak memory for {len(silver):,} files, against {FEW}", whole.megabytes, small.megabytes, "MB"),
+    ]
+
+
+def long_documents(root: Path, silver: list[tsp.Document]) -> list[list[str]]:
+    """Start-up, which would flatter the short text, is taken off both sides."""
+    mixed, rows = [document for offset in range(10) for document in silver[offset::10]], []
+    books = {words: book(root / f"{words}.txt", mixed, words) for words in (1, 5_000, 20_000, 50_000, 200_000)}
+    start = predict(books[1], runs=3)
+    for short, options, what in (
+        (5_000, ("-f", "tml"), "as TimeML"),
+        (20_000, ("-f", "json"), "as JSON with date bounds"),
+        (5_000, ("--work-limit", 0), "with the solver's fallback"),
+    ):
+        small, large = (
+            predict(books[n], "--dct", "2006-12-31", *options, runs=runs) for n, runs in ((short, 3), (10 * short, 1))
+        )
+        name = f"{10 * short:,} words in one document, against {short:,}, {what}"
+        rows.append(compared(name, large.seconds - start.seconds, small.seconds - start.seconds, "s"))
+        if short == 20_000:
+            rows.append(compared("peak memory for the same", large.megabytes, small.megabytes, "MB"))
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["many", "long"], help="print one half, and save nothing")
+    only, silver = parser.parse_args().only, list(tsp.corpus("silver"))
+    with tempfile.TemporaryDirectory() as folder:
+        halves = {"many": many_documents, "long": long_documents}
+        rows = [row for name, half in halves.items() if only in (None, name) for row in half(Path(folder), silver)]
+    if not only:
+        heading = "# Speed and memory\n\nWritten by `python -m experiments.benchmark`.\n\n"
+        save("benchmark.md", heading + table(["what", "this", "that", "ratio"], rows))
+
+
+if __name__ == "__main__":
+    main()
