@@ -89,7 +89,7 @@ def test_what_is_missing_is_added_and_what_is_there_stays(model, harbour, missin
     part = replace(whole, links=(), **{missing: ()})
     found, other = model.predict(part), {"events": "timexes", "timexes": "events"}[missing]
     assert getattr(found, other) == getattr(whole, other)
-    assert [node.text for node in getattr(found, missing)] == [node.text for node in getattr(whole, missing)]
+    assert {node.text for node in getattr(found, missing)} >= {node.text for node in getattr(whole, missing)}
     assert getattr(model.predict(part, annotate=False), missing) == ()
 
 

@@ -17,6 +17,7 @@ _ENGLISH = frozenset(
     her their not but after before then will would which who""".split()
 )
 _FEW_WORDS = 8
+_LAST_LATIN = "\u024f"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Annotator:
 
 def _warn_unless_english(document: Document, words: Words) -> None:
     spelt = [word for word in words.lowers[:2000] if word.isalpha()]
-    foreign_script = sum(min(word) > "\u024f" for word in spelt) > len(spelt) / 2
+    letters = [letter for letter in document.text[:2000] if letter.isalpha()]
+    foreign_script = sum(letter > _LAST_LATIN for letter in letters) > len(letters) / 2
     if foreign_script or (len(spelt) >= _FEW_WORDS and sum(word in _ENGLISH for word in spelt) < len(spelt) / 25):
         log.warning("%s: the text does not look like English prose, so what is found may mean little", document.id)

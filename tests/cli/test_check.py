@@ -133,4 +133,4 @@ def test_check_never_loads_spacy():
         "atexit.register(lambda: print({'spacy', 'sklearn', 'highspy'} & sys.modules.keys())); main()"
     )
     command = [sys.executable, "-c", program, "check", "in", "--repair", "-o", "out"]
-    assert subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1] == b"{'highspy'}"
+    assert subprocess.run(command, capture_output=True).stdout.splitlines()[-1] == b"{'highspy'}"

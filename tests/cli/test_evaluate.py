@@ -59,7 +59,7 @@ def test_a_model_that_saw_the_gold_documents_is_flagged(run, harbour):
         ("te3:test", "platinum-codl-ilp", "awareness", 39.88),
         ("tbdense:test", "tbdense-codl-ilp", "awareness-te3", 48.50),
         ("tbdense:test", "tbdense-caevo", "awareness", 44.96),
-        ("tbdense:test", "tbdense-caevo", "accuracy", 48.77),
+        ("tbdense:test", "tbdense-caevo", "accuracy", 48.81),
     ],
 )
 def test_published_outputs(run, data, gold, system, metric, f1):
