@@ -37,10 +37,10 @@ CORPORA = {"tbdense": INTERVAL, "te3": INTERVAL, "matres": START_POINT}
 # Each adapter's settings and seed.
 ADAPTERS = {
     "three-layers": (EncoderSettings(layers=3), 0),
-    "plain": (EncoderSettings(), 1),
-    "structured": (EncoderSettings(structured=0.3), 2),
+    "five-layers": (EncoderSettings(), 1),
+    "three-layers-structured": (EncoderSettings(layers=3, structured=0.3), 2),
 }
-SHIPPED = ("three-layers",)
+SHIPPED = ("five-layers", "three-layers")
 # Corpus, profile, what becomes of the gold links, and metric.
 TESTS = (
     ("tbdense:test", "dense-labels", "replace", "accuracy"),
@@ -94,20 +94,24 @@ def ship(output: Path) -> None:
 def compare(model: tsp.Model) -> dict[str, dict[str, float]]:
     """Accuracy on the annotated dev pairs that have a definite label, pair by pair: no ILP and no filter."""
     sets = training_sets()
-    scorers = {name: adapter(name, sets) for name in ADAPTERS}
-    scorers |= {"shipped adapters": model.scorer.encoder, "sparse": model.scorer.sparse, "mixed": model.scorer}
-    rows: dict[str, dict[str, float]] = {name: {} for name in scorers}
+    scorers = {name: adapter(name, sets) for name in ADAPTERS} | {"sparse": model.scorer.sparse}
+    rows: dict[str, dict[str, float]] = {}
     for part in sets:
-        right: dict[str, list[bool]] = {name: [] for name in scorers}
+        documents, gold = [], []
         for parsed in part.dev:
             pairs, labels, stated = targets_of(parsed, part.scheme)
             kept = stated & (labels != part.scheme.vague)
-            for name, scorer in scorers.items():
-                right[name] += list(
-                    scorer.scores(parsed, pairs[kept], part.head)[:, :-1].argmax(axis=1) == labels[kept]
-                )
-        for name, answers in right.items():
-            rows[name][part.head] = round(100 * float(np.mean(answers)), 1)
+            documents.append((parsed, pairs[kept]))
+            gold.append(labels[kept])
+        scores = {
+            name: np.concatenate([scorer.scores(*document, part.head) for document in documents])
+            for name, scorer in scorers.items()
+        }
+        scores["shipped adapters"] = np.mean([scores[name] for name in SHIPPED], axis=0)
+        scores["mixed"] = model.scorer.mixes[part.head].of(scores["shipped adapters"], scores["sparse"])
+        for name, found in scores.items():
+            right = found[:, :-1].argmax(axis=1) == np.concatenate(gold)
+            rows.setdefault(name, {})[part.head] = round(100 * float(right.mean()), 1)
     return rows
 
 

@@ -17,13 +17,12 @@ _CUE_WIDTH = 48
 class Layout:
     """What the adapters of one model have in common.
 
-    Layers `frozen` + 1 to `top` of the encoder are adapted. `heads` gives each head's scheme; those in `vague` have
+    The encoder is read after layer `top`. `heads` gives each head's scheme; those in `vague` have
     seen vague pairs. `cues` lists the strings of `Cues` that have an embedding.
     """
 
     encoder: str
     fingerprint: str
-    frozen: int
     top: int
     window: int
     rank: int
@@ -42,13 +41,13 @@ class Adapter(nn.Module):
     """A node is its word piece, standardised and projected, plus its cues. The creation time has only cues.
 
     With nodes a and b, a pair is h = GELU(W [a, b, a * b, cues]). Its scores are the sum of two linear maps of h: one
-    that the heads of a scheme share, and the head's own.
+    that the heads of a scheme share, and the head's own. The first `frozen` layers of the encoder are left as they are.
     """
 
-    def __init__(self, backbone: Backbone, layout: Layout, dropout: float = 0.0) -> None:
+    def __init__(self, backbone: Backbone, layout: Layout, frozen: int, dropout: float = 0.0) -> None:
         super().__init__()
-        self.layout, width = layout, layout.width
-        self.upper = Upper(backbone.layers[layout.frozen : layout.top], layout.rank, layout.scale)
+        self.layout, self.frozen, width = layout, frozen, layout.width
+        self.upper = Upper(backbone.layers[frozen : layout.top], layout.rank, layout.scale)
         self.centre = nn.Parameter(torch.zeros(backbone.width))
         self.gain = nn.Parameter(torch.ones(backbone.width))
         self.project = nn.Linear(backbone.width, width)

@@ -3,9 +3,10 @@
 import copy
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ _PROBE = "The pump failed before the cellar flooded."
 
 
 class Backbone:
-    """The first `depth` layers of an encoder of the BERT family. Nothing in it is ever trained.
+    """An encoder of the BERT family. Nothing in it is ever trained.
 
     If `store` is set to a folder, the lower layers' outputs are kept there.
     """
@@ -41,7 +42,7 @@ class Backbone:
             probe = self._framed(np.array(self.tokenizer(_PROBE, add_special_tokens=False)["input_ids"])[:8])
             with torch.no_grad():
                 whole = model(input_ids=probe).last_hidden_state
-                if not torch.allclose(self._through(probe, len(self.layers)), whole, atol=1e-3):
+                if not torch.allclose(self._states(probe, len(self.layers))[-1], whole, atol=1e-3):
                     raise ValueError("its layers give another result when run one by one")
         except (AttributeError, TypeError, ValueError, RuntimeError) as error:
             raise InputError(
@@ -57,25 +58,26 @@ class Backbone:
     def _framed(self, pieces: Ints) -> Tensor:
         return torch.tensor([[self._ends[0], *pieces.tolist(), self._ends[1]]], device=device())
 
-    def _through(self, ids: Tensor, depth: int) -> Tensor:
-        hidden = self._embeddings(ids)
-        for layer in self.layers[:depth]:
-            hidden = layer(hidden)
-        return hidden
+    def _states(self, ids: Tensor, depth: int) -> list[Tensor]:
+        """The embeddings, then the output of each of the first `depth` layers."""
+        with torch.no_grad():
+            return list(
+                accumulate(self.layers[:depth], lambda hidden, layer: layer(hidden), initial=self._embeddings(ids))
+            )
 
-    def lower(self, pieces: Ints, depth: int) -> Tensor:
-        """[pieces + 2, width]: a window after `depth` layers, in half precision, as training holds it in memory."""
+    def lower(self, pieces: Ints, depths: Sequence[int]) -> list[Tensor]:
+        """A window after each number of layers: [pieces + 2, width], in the half precision that training keeps."""
         ids = self._framed(pieces)
         key = hashlib.sha256(ids.cpu().numpy().tobytes()).hexdigest()[:24]
-        path = self.store and self.store / self.fingerprint / str(depth) / f"{key}.npy"
-        if path and path.exists():
-            return torch.from_numpy(np.load(path))
-        with torch.no_grad():
-            hidden = self._through(ids, depth)[0].half().cpu()
-        if path:
+        paths = [self.store / self.fingerprint / str(depth) / f"{key}.npy" for depth in depths] if self.store else []
+        if paths and all(path.exists() for path in paths):
+            return [torch.from_numpy(np.load(path)) for path in paths]
+        states = self._states(ids, max(depths))
+        wanted = [states[depth][0].half().cpu() for depth in depths]
+        for path, hidden in zip(paths, wanted, strict=False):
             np.save(buffer := io.BytesIO(), hidden.numpy())
             write_atomically(path, buffer.getvalue())
-        return hidden
+        return wanted
 
 
 @cache
@@ -105,7 +107,9 @@ def _download(name: str) -> tuple[Any, Any]:
         try:
             with _quiet():
                 options: dict[str, Any] = {"local_files_only": local, "trust_remote_code": False}
-                model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **options)
+                # Where peft is installed, the search for an adapter's file has to be told on its own to stay local.
+                peft = {"adapter_kwargs": {"local_files_only": local}}
+                model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **options, **peft)
                 tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
             if len(tokenizer) <= len(tokenizer.all_special_ids):
                 raise ValueError("it has no tokenizer files")

@@ -65,8 +65,9 @@ class EncoderScorer:
 
     def _window_vectors(self, pieces: tuple[int, ...], places: tuple[int, ...]) -> Tensor:
         """[adapters, places, width]."""
-        lower = load_backbone(self.layout.encoder).lower(np.array(pieces), self.layout.frozen)
-        return torch.stack([adapter.words(adapter.upper(lower, tensor(places))) for adapter in self.adapters])
+        lowers = load_backbone(self.layout.encoder).lower(np.array(pieces), [part.frozen for part in self.adapters])
+        both = zip(self.adapters, lowers, strict=True)
+        return torch.stack([adapter.words(adapter.upper(lower, tensor(places))) for adapter, lower in both])
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         arrays: dict[str, np.ndarray] = {}
@@ -74,7 +75,7 @@ class EncoderScorer:
             arrays |= export_weights(adapter, f"adapter{number}.")
         # JSON objects may come back with their keys in another order, and the heads are found by position.
         layout = asdict(self.layout) | {"heads": list(self.layout.heads.items())}
-        return {"layout": layout, "adapters": len(self.adapters)}, arrays
+        return {"layout": layout, "frozen": [adapter.frozen for adapter in self.adapters]}, arrays
 
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
@@ -86,7 +87,7 @@ class EncoderScorer:
                 "restore that version of the encoder, or train the model again"
             )
         with torch.random.fork_rng():
-            adapters = [Adapter(backbone, layout) for _ in range(settings["adapters"])]
+            adapters = [Adapter(backbone, layout, frozen) for frozen in settings["frozen"]]
         for number, adapter in enumerate(adapters):
             import_weights(adapter, arrays, f"adapter{number}.")
         return cls(layout, adapters)

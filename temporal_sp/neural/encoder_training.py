@@ -55,6 +55,9 @@ class EncoderSettings:
     repeats: int = 2
     least_cue_count: int = 10
 
+    def frozen(self, layout: Layout) -> int:
+        return max(layout.top - self.layers, 0)
+
     @property
     def location(self) -> str:
         """A folder is recorded in full, so that the model works from any directory."""
@@ -100,7 +103,7 @@ def train_encoder(sets: Sequence[TrainingSet], settings: EncoderSettings, seed: 
     windows = [
         window
         for number, (parsed, labelled) in enumerate(documents)
-        for window in _windows(number, parsed, labelled, backbone, layout, settings.implied)
+        for window in _windows(number, parsed, labelled, backbone, layout, settings)
     ]
     adapters = [_train(backbone, layout, windows, settings, seed + number) for number in range(settings.adapters)]
     # Through its state, so that it scores with the rounded weights that its file will hold.
@@ -126,12 +129,10 @@ def _layout(backbone: Backbone, documents: list[tuple[Parsed, _Labelled]], setti
         rows += cues.of_nodes() + cues.of_pairs(np.unique(np.concatenate([gold.pairs for _, gold in labelled]), axis=0))
         heads |= {training.head: training.scheme.name for training, _ in labelled}
         vague |= {training.head for training, gold in labelled if training.scheme.vague in gold.labels}
-    top = max(len(backbone.layers) - 1, 1)
     return Layout(
         encoder=settings.location,
         fingerprint=backbone.fingerprint,
-        frozen=max(top - settings.layers, 0),
-        top=top,
+        top=max(len(backbone.layers) - 1, 1),
         window=min(settings.window, backbone.capacity),
         rank=settings.rank,
         scale=settings.scale,
@@ -143,7 +144,7 @@ def _layout(backbone: Backbone, documents: list[tuple[Parsed, _Labelled]], setti
 
 
 def _windows(
-    number: int, parsed: Parsed, labelled: _Labelled, backbone: Backbone, layout: Layout, implied: float
+    number: int, parsed: Parsed, labelled: _Labelled, backbone: Backbone, layout: Layout, settings: EncoderSettings
 ) -> Iterator[_Window]:
     windows, cues, numbers = windows_of(parsed, backbone.tokenizer, layout.window), Cues(parsed), layout.numbers
     members = [windows.nodes_in(window) for window in range(len(windows.bounds))]
@@ -156,7 +157,7 @@ def _windows(
         homes = windows.homes(pairs)
         rows = np.where(windows.places[pairs] >= 0, np.searchsorted(keys, homes * size + pairs) + 1, 0)
         # A pair that spans windows is met twice an epoch, once from each end.
-        weights = np.where(stated, 1.0, implied) * np.where(homes[:, 0] == homes[:, 1], 1.0, 0.5)
+        weights = np.where(stated, 1.0, settings.implied) * np.where(homes[:, 0] == homes[:, 1], 1.0, 0.5)
         columns = pairs, labels, weights, rows, of_nodes[pairs], numbered(cues.of_pairs(pairs), numbers)
         for window in np.unique(homes[rows > 0]).tolist():
             chosen = (homes == window).any(axis=1)
@@ -164,14 +165,14 @@ def _windows(
             tasks.setdefault(window, []).append(task)
     for window in sorted(tasks):
         first, last = windows.bounds[window]
-        lower = backbone.lower(windows.pieces[first:last], layout.frozen)
+        (lower,) = backbone.lower(windows.pieces[first:last], [settings.frozen(layout)])
         places = tensor(windows.places[members[window]] - first)
         yield _Window(number, slice(starts[window], starts[window + 1]), lower, places, tasks[window])
 
 
 def _train(backbone: Backbone, layout: Layout, windows: list[_Window], settings: EncoderSettings, seed: int) -> Adapter:
     with seeded(seed) as random:
-        adapter = Adapter(backbone, layout, settings.dropout).to(device()).eval()
+        adapter = Adapter(backbone, layout, settings.frozen(layout), settings.dropout).to(device()).eval()
         with torch.no_grad():
             sample = windows[:: max(len(windows) // 24, 1)]
             adapter.standardise(torch.cat([adapter.upper(window.lower, window.places) for window in sample]))

@@ -29,7 +29,7 @@ def test_a_fresh_adapter_has_the_outputs_and_gradients_of_the_library_s_layers(m
     model = transformers.AutoModel.from_pretrained(folder).to(device()).eval()
     pieces, places = np.arange(7, 19), torch.tensor([0, 5, 11])
     states = model(input_ids=torch.tensor([[2, *pieces, 3]], device=device()), output_hidden_states=True).hidden_states
-    lower = backbone.lower(pieces, 1).float().requires_grad_()
+    lower = backbone.lower(pieces, [0, 1])[1].float().requires_grad_()
     ours, theirs = Upper(backbone.layers[1:3], 2, 1.0).to(device()).eval()(lower, places), states[3][0, places + 1]
     assert torch.allclose(ours, theirs, atol=0.01)
     direction = torch.randn_like(ours)
