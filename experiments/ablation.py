@@ -1,12 +1,12 @@
 """What each feature group is worth, and the vague threshold's curve, by cross-validation on TimeBank-Dense.
 
 Three folds over its train and dev documents, three seeds, AP+ILP. Each variant is calibrated on the same held-out
-documents that score it, so the figures are for comparison with each other. Writes ablation.md to experiments/results.
+documents that score it, so the figures are for comparison with each other. Rewrites its tables in docs/results.md.
 """
 
 from dataclasses import replace
 
-from experiments.lab import SEEDS, Run, documents, examples, gain, save, scored, summary, table
+from experiments.lab import SEEDS, Run, documents, examples, gain, publish, scored, summary, table
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.features.templates import GROUPS, PAPER_GROUPS
 from temporal_sp.inference.profile import Profile
@@ -54,14 +54,8 @@ def main() -> None:
         by_seed, profile = cross_validated(recipe)
         runs = [Run.of(held, profile) for held in by_seed]
         rows.append([name, summary(runs)["f1"], gain(runs, full)])
-    save(
-        "ablation.md",
-        "# Features and the vague threshold\n\nWritten by `python -m experiments.ablation`: awareness of AP+ILP under "
-        "three-fold cross-validation on\nTimeBank-Dense train and dev, three seeds.\n\n"
-        + table(["variant", "F1", "difference (95% interval)"], rows)
-        + "\n"
-        + table(["threshold", "P", "R", "F1", "F1 with the paper's filter alone"], sweep_rows),
-    )
+    publish("ablation", table(["variant", "F1", "difference"], rows))
+    publish("thresholds", table(["threshold", "P", "R", "F1", "F1 with the paper's filter alone"], sweep_rows))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """`tsp predict` on raw text against spaCy alone, on two workers, on long documents and on many.
 
 Every figure is a ratio of whole processes timed in this one run, so the machine should be otherwise idle. The text is
-TempEval-3's silver corpus. Writes benchmark.md to experiments/results.
+TempEval-3's silver corpus. Rewrites its table in docs/results.md.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import temporal_sp as tsp
-from experiments.lab import save, table
+from experiments.lab import publish, table
 from temporal_sp.language.pipeline import DEFAULT_PIPELINE, locate_pipeline
 
 # The floor: read the same files, tag and parse them in batches with the same components, and write nothing.
@@ -121,8 +121,7 @@ def main() -> None:
         halves = {"many": many_documents, "long": long_documents}
         rows = [row for name, half in halves.items() if only in (None, name) for row in half(Path(folder), silver)]
     if not only:
-        heading = "# Speed and memory\n\nWritten by `python -m experiments.benchmark`.\n\n"
-        save("benchmark.md", heading + table(["what", "this", "that", "ratio"], rows))
+        publish("benchmark", table(["what", "this", "that", "ratio"], rows))
 
 
 if __name__ == "__main__":

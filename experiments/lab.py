@@ -1,6 +1,5 @@
 """What the experiments on sparse models share: corpora, training, scoring and tables."""
 
-import json
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -31,7 +30,7 @@ from temporal_sp.learning.perceptron import Recipe
 from temporal_sp.learning.scorer import Scorer
 from temporal_sp.learning.sparse_training import Labelled, extractor_for, labelled
 
-RESULTS = Path(__file__).parent / "results"
+RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
 SEEDS = (0, 1, 2)
 
 # Some AQUAINT and TimeBank graphs contradict themselves, which every run would report again.
@@ -117,8 +116,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
-def save(name: str, content: Any) -> None:
-    """Print a result and keep it in experiments/results: text as it is, anything else as JSON."""
-    text = content if isinstance(content, str) else json.dumps(content, indent=1) + "\n"
+def publish(name: str, text: str) -> None:
+    """Print a table, and put it between its two markers in docs/results.md, the one place where it stands."""
     print(text, flush=True)
-    write_atomically(RESULTS / name, text.encode())
+    before, opening, rest = RESULTS.read_text().partition(f"<!-- {name} -->\n")
+    _, closing, after = rest.partition(f"<!-- end of {name} -->")
+    if not closing:
+        raise SystemExit(f"{RESULTS.name} has no markers for {name}")
+    write_atomically(RESULTS, (before + opening + text + closing + after).encode())

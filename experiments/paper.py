@@ -1,8 +1,8 @@
 """Ning, Feng and Roth's comparison, rerun: AP, AP+ILP, SP+ILP and CoDL+ILP, with and without the KL filter.
 
 Each system is trained on one corpus (TimeBank-Dense or TempEval-3) with three seeds, tuned on its dev split, and
-scored by exact awareness on its test split. Every link is the system's own. Writes paper.md and paper.png to
-experiments/results.
+scored by exact awareness on its test split. Every link is the system's own. Rewrites its tables and its plot in
+docs/results.md.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from functools import cache
 
 import matplotlib.pyplot as plt
 
-from experiments.lab import RESULTS, SEEDS, Run, documents, examples, gain, save, scored, summary, table, unfiltered
+from experiments.lab import RESULTS, SEEDS, Run, documents, examples, gain, publish, scored, summary, table, unfiltered
 from experiments.parses import parsed
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.inference.profile import Profile
@@ -118,10 +118,7 @@ def cell(runs: list[Run] | None) -> str:
 
 
 def report(results: Results) -> str:
-    text = (
-        "# The paper's comparison, rerun\n\nWritten by `python -m experiments.paper`. Each cell is exact awareness F1 "
-    )
-    text += "over three seeds, its 95% interval over\ndocuments, and the mean number of contradictory documents.\n"
+    text = ""
     for task, (_, given) in TASKS.items():
         filters = (False,) if given else (False, True)
         columns = [(settings, filtered) for settings in ("paper", "tuned") for filtered in filters]
@@ -133,7 +130,7 @@ def report(results: Results) -> str:
         for better, baseline in (("AP+ILP", "AP"), ("SP+ILP", "control"), ("CoDL+ILP", "SP+ILP")):
             gains = (gain(results[s, task, better, f], results[s, task, baseline, f]) for s, f in columns)
             rows.append([f"{better} − {baseline}", "", *gains])
-        text += f"\n## {task}\n\n" + table(["system", "published", *names], rows)
+        text += f"\n### {task}\n\n" + table(["system", "published", *names], rows)
         if not given:
             effect = gain(results["tuned", task, "SP+ILP", True], results["tuned", task, "SP+ILP", False])
             text += f"\nThe filter's effect on tuned SP+ILP: {effect}.\n"
@@ -154,12 +151,12 @@ def plot(results: Results) -> None:
         panel.grid(axis="x", alpha=0.3)
     panels[0].invert_yaxis()
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
-    figure.savefig(RESULTS / "paper.png", dpi=110)
+    figure.savefig(RESULTS.with_name("paper.png"), dpi=110)
 
 
 def main() -> None:
     results = run_all()
-    save("paper.md", report(results))
+    publish("paper", report(results))
     plot(results)
 
 

@@ -1,4 +1,8 @@
-"""The shipped encoder's scores on silver text, cached, and the training documents made from them."""
+"""Does the encoder, labelling silver text, make the sparse model better? Scored on dev, never on test.
+
+Two ways are tried. One is `tsp codl --teacher encoder`, which mixes weights. The other trains on gold and the
+encoder's labels together. The encoder's scores are cached. Rewrites its table in docs/results.md.
+"""
 
 import io
 from collections.abc import Iterator
@@ -9,7 +13,9 @@ from zlib import crc32
 import numpy as np
 
 import temporal_sp as tsp
+from experiments.lab import Run, documents, gain, publish, scored, summary, table
 from experiments.parses import CACHE, parsed
+from experiments.train_default import HEADS, RECIPE, gold_examples, silver_examples
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.features.candidates import candidate_pairs, nearby_pairs
 from temporal_sp.files import write_atomically
@@ -18,12 +24,16 @@ from temporal_sp.inference.linking import Task
 from temporal_sp.inference.vague import definiteness
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.learning.codl import closed_labels
+from temporal_sp.learning.calibration import calibrate
+from temporal_sp.learning.codl import closed_labels, mixed, student_recipe
 from temporal_sp.learning.examples import Gold
 from temporal_sp.learning.perceptron import Recipe
-from temporal_sp.learning.sparse_training import Labelled, extractor_for
+from temporal_sp.learning.sparse import SparseScorer
+from temporal_sp.learning.sparse_training import Labelled, extractor_for, train_sparse
 
-HEADS = ("tbdense", "te3", "matres")
+DOCUMENTS = 440
+# Corpus, profile, and whether gold's pairs are given.
+MEASURES = (("tbdense", "dense", None), ("te3", "te3", None), ("te3", "te3", "annotated"), ("matres", "matres", None))
 
 
 def silver_texts(count: int | None = None) -> Iterator[Parsed]:
@@ -67,3 +77,31 @@ def taught(count: int, recipe: Recipe) -> list[Labelled]:
                 gold = Gold(pairs, labels, np.ones(len(pairs), dtype=bool), vague)
                 found.append(Labelled(head, scheme, gold, extractor.extract(text, pairs)))
     return found
+
+
+def on_dev(scorer: SparseScorer) -> list[Run]:
+    runs = []
+    for corpus, name, given in MEASURES:
+        held = scored(scorer, documents(f"{corpus}:dev"), profile := tsp.load().profiles[name], given)
+        runs.append(Run.of(held, calibrate(held, profile)[0]))
+    return runs
+
+
+def main() -> None:
+    start, labels = tsp.load().scorer, taught(DOCUMENTS, RECIPE)
+    scorers = dict.fromkeys(("γ = 0.7", "γ = 0.4"), start)
+    for head in HEADS:
+        own = [example for example in labels if example.head == head]
+        student = train_sparse(own, student_recipe(len(own)))
+        texts = [example.features for example in own]
+        scorers = {name: mixed(scorer, student, head, float(name[4:]), texts) for name, scorer in scorers.items()}
+    apart = [replace(example, head=f"taught {example.head}") for example in labels]
+    scorers["trained together"] = train_sparse([e for _, e in gold_examples()] + silver_examples() + apart, RECIPE)
+    before = on_dev(start)
+    rows = [["default", *(summary([run])["f1"] for run in before)]]
+    rows += [[name, *(gain([a], [b]) for a, b in zip(on_dev(s), before, strict=True))] for name, s in scorers.items()]
+    publish("teaching", table(["model", "TimeBank-Dense", "Task C", "annotated pairs", "MATRES"], rows))
+
+
+if __name__ == "__main__":
+    main()

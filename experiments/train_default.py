@@ -12,6 +12,7 @@ from zlib import crc32
 from experiments.lab import documents, examples
 from experiments.parses import parsed
 from experiments.stories import stories
+from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.graph.schemes import scheme_named
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
@@ -26,7 +27,7 @@ from temporal_sp.training import Trial, tuned_profiles
 HEADS = ("tbdense", "te3", "matres")
 RECIPE = Recipe(epochs=6)
 FOLDS = 3
-TAUGHT_DOCUMENTS = 0
+SILVER_STEP = 5
 
 
 def as_from_text(gold: Parsed) -> Parsed:
@@ -55,38 +56,37 @@ def gold_examples() -> list[tuple[Parsed, Labelled]]:
     return [pair for head in HEADS for pair in zip(texts[head], examples(texts[head], head, RECIPE), strict=True)]
 
 
-def train(gold: list[tuple[Parsed, Labelled]], taught: list[Labelled], folds: bool = True) -> Model:
+def silver_examples() -> list[Labelled]:
+    """Silver's machine-made links, in a head of their own: they teach only through the weights that all heads share."""
+    texts = (parsed(source.load()) for source in list(corpus_sources("silver"))[::SILVER_STEP])
+    return examples((as_from_text(text) for text in texts if text.document.links), "silver", replace(RECIPE, far=0))
+
+
+def train() -> Model:
     schemes = {head: scheme_named(documents(f"{head}:dev")[0].document.scheme) for head in HEADS}
     sets = [TrainingSet(head, schemes[head], documents(f"{head}:train"), documents(f"{head}:dev")) for head in HEADS]
-    scorer = train_sparse([example for _, example in gold] + taught, RECIPE)
+    gold, silver = gold_examples(), silver_examples()
+    scorer = train_sparse([example for _, example in gold] + silver, RECIPE)
+    scorer = replace(scorer, heads={head: scorer.heads[head] for head in HEADS})
     trials: list[Trial] = [(scorer, sets)]
-    for fold in range(FOLDS if folds else 0):
-        # These serve only to calibrate, for which the quicker local learner gives the same settings.
+    for fold in range(FOLDS):
+        # These serve only to calibrate, for which the quicker local learner will do.
         rest = [example for text, example in gold if fold_of(text) != fold]
         held = [replace(part, dev=[text for text in part.train if fold_of(text) == fold]) for part in sets]
-        trials.append((train_sparse(rest + taught, replace(RECIPE, structured=False)), held))
+        trials.append((train_sparse(rest + silver, replace(RECIPE, structured=False)), held))
     profiles, scores = tuned_profiles(profile_choices(sets), trials)
-    settings = {"method": "ibt", "train": [*(f"{head}:train" for head in HEADS), "sample:train", "stories"]}
-    settings |= {**asdict(RECIPE), "held_out": scores}
-    return Model(scorer, profiles, settings, frozenset(text.document.id for text, _ in gold))
+    corpora = [*(f"{head}:train" for head in HEADS), "sample:train", "stories", "silver"]
+    settings = {"method": "ibt", "train": corpora, **asdict(RECIPE), "held_out": scores}
+    names = [source.stem.name for source in corpus_sources("silver")][::SILVER_STEP]
+    return Model(scorer, profiles, settings, frozenset([*names, *(text.document.id for text, _ in gold)]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-o", "--output", type=Path, default=ASSETS / "default.tsp")
-    parser.add_argument(
-        "--taught", type=int, default=TAUGHT_DOCUMENTS, help="silver documents for the encoder to label"
-    )
-    parser.add_argument("--dev-only", action="store_true", help="calibrate on dev alone, to compare settings quickly")
-    arguments = parser.parse_args()
-    silver = []
-    if arguments.taught:
-        from experiments.teaching import taught
-
-        silver = taught(arguments.taught, RECIPE)
-    model = train(gold_examples(), silver, not arguments.dev_only)
-    replace(model, settings={**model.settings, "taught_documents": arguments.taught}).save(arguments.output)
-    print(f"Wrote {arguments.output.name}, {arguments.output.stat().st_size / 1e6:.1f} MB")
+    output, model = parser.parse_args().output, train()
+    model.save(output)
+    print(f"Wrote {output.name}, {output.stat().st_size / 1e6:.1f} MB")
     for name, profile in model.profiles.items():
         print(f"{name}: held-out {profile.metric} {model.settings['held_out'][name]}; {profile}")
 

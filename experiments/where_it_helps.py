@@ -1,7 +1,7 @@
 """Where inference in training and CoDL do help: with few documents, weak features, far pairs, more rounds, more text.
 
 Systems train on the `train` split with three seeds, tune on dev and are scored on test. Nothing is chosen from
-these results. Writes where-it-helps.md to experiments/results.
+these results. Rewrites its tables in docs/results.md.
 """
 
 from collections import defaultdict
@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from experiments.lab import SEEDS, Run, documents, examples, gain, save, scored, summary, table
+from experiments.lab import SEEDS, Run, documents, examples, gain, publish, scored, summary, table
 from experiments.paper import PROFILES, SILVER_STEP, silver, tuned
 from temporal_sp.features.templates import PAPER_GROUPS
 from temporal_sp.inference.profile import Profile
@@ -80,14 +80,9 @@ def main() -> None:
         ["corpus", "majority label", "AP", "AP+ILP", "SP+ILP", "ILP at prediction", "ILP in training"],
         map(discourse_row, ("tdd-man", "tdd-auto")),
     )
+    publish("far-pairs", far)
     dense = table(["condition", "AP+ILP", "SP+ILP", "CoDL+ILP", "ILP in training", "CoDL"], map(dense_row, CONDITIONS))
-    save(
-        "where-it-helps.md",
-        "# Where inference in training and CoDL help\n\n"
-        "Written by `python -m experiments.where_it_helps`. Three seeds;\n"
-        f"differences have their 95% interval over documents.\n\n## TimeBank-Dense test, awareness\n\n{dense}\n"
-        f"## TDDiscourse test, accuracy on far pairs\n\n{far}",
-    )
+    publish("where-it-helps", dense)
 
 
 if __name__ == "__main__":

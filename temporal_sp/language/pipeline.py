@@ -40,6 +40,9 @@ def _load(name: str) -> "Language":
 
     location = locate_pipeline(name)
     try:
+        # spaCy would import any package of that name, and the name may come from a model file.
+        if not Path(location).is_dir() and name not in _CHECKSUMS and name not in spacy.util.get_installed_models():
+            raise OSError(name)
         return spacy.load(location, exclude=["ner", "senter"])
     except (OSError, ValueError) as error:
         raise UnavailableError(

@@ -118,17 +118,15 @@ def codl_rounds(
                 Labelled(profile.head, scheme, Gold(document.task.pairs, given, ~nothing, nothing), document.features)
             )
         fresh = train_sparse(examples, recipe, seed + number, extractor=scorer.extractor)
-        scorer, previous = mixed(scorer, fresh, profile.head, gamma, documents), joined
+        scorer, previous = mixed(scorer, fresh, profile.head, gamma, [d.features for d in documents]), joined
         yield Round(number, scorer, float((joined != scheme.vague).mean()), changed)
 
 
-def mixed(
-    old: SparseScorer, new: SparseScorer, head: str, gamma: float, documents: Sequence[Unlabelled]
-) -> SparseScorer:
+def mixed(old: SparseScorer, new: SparseScorer, head: str, gamma: float, documents: Sequence[Features]) -> SparseScorer:
     """γ·old + (1 − γ)·new for the definite labels of one head. Its vague score and the other heads stay."""
     sample = documents[:: max(len(documents) // _DOCUMENTS_FOR_SCALE, 1)]
     old_spread, new_spread = (
-        np.concatenate([scorer.score_features(d.features, head)[:, :-1].std(axis=1) for d in sample]).mean()
+        np.concatenate([scorer.score_features(d, head)[:, :-1].std(axis=1) for d in sample]).mean()
         for scorer in (old, new)
     )
     vocabulary = np.union1d(old.vocabulary, new.vocabulary)
