@@ -30,6 +30,7 @@ FEW = 250
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
 def cost(*arguments: object, runs: int = 1) -> Cost:
@@ -37,13 +38,14 @@ def cost(*arguments: object, runs: int = 1) -> Cost:
     costs = []
     for _ in range(runs):
         start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"failed: {' '.join(map(str, arguments))}")
-        costs.append(
-            Cost(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-        )
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        costs.append(Cost(time.perf_counter() - start, megabytes, usage.ru_utime + usage.ru_stime))
     return min(costs)
 
 

@@ -4,7 +4,6 @@ Times are CPU seconds in one run, with model building and child processes includ
 `$TSP_DATA/ilp`, and CBC, which PuLP 3 bundles; with PuLP 4, put `cbc` on the PATH.
 """
 
-import argparse
 import resource
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +13,7 @@ import numpy as np
 import pulp
 
 import temporal_sp as tsp
+from experiments.lab import publish, table
 from temporal_sp.arrays import Floats, Ints
 from temporal_sp.corpora.storage import data_root
 from temporal_sp.inference.problem import Budget, Decoded, Problem, Solver
@@ -21,6 +21,7 @@ from temporal_sp.inference.textbook import solve_with_pulp
 
 Instance = dict[str, np.ndarray]
 RUNS = 5
+SIZES = (600, 1200, 2400, 5000, 25000)
 
 
 def timed(function: Callable[[], Decoded], runs: int = 1) -> tuple[float, Decoded]:
@@ -37,11 +38,10 @@ def timed(function: Callable[[], Decoded], runs: int = 1) -> tuple[float, Decode
     return float(np.median(times)), result
 
 
-def against_cbc(instances: dict[str, Instance]) -> None:
+def against_cbc(instances: dict[str, Instance]) -> str:
     """The baseline is spared the cycle cuts, so it solves a slightly easier problem."""
     cbc = next(name for name in pulp.listSolvers(onlyAvailable=True) if name in ("PULP_CBC_CMD", "COIN_CMD"))
-    totals = np.zeros(2)
-    print(f"{'instance':<46}{'pairs':>6}{'PuLP+CBC s':>12}{'ours ms':>9}{'ratio':>7}")
+    times = []
     for name, instance in instances.items():
         pairs, scores = instance["pairs"].astype(np.int64), instance["scores"]
         budget = Budget(Solver(work_limit=10**9), len(pairs))
@@ -49,9 +49,11 @@ def against_cbc(instances: dict[str, Instance]) -> None:
         fast, ours = timed(partial(tsp.decode, pairs, scores), RUNS)
         if not np.allclose([plain.objective, ours.objective], [instance["optimum"], instance["optimum_satisfiable"]]):
             raise SystemExit(f"{name}: a solver missed the optimum")
-        totals += slow, fast
-        print(f"{name:<46}{len(pairs):6}{slow:12.2f}{1000 * fast:9.1f}{slow / fast:7.0f}", flush=True)
-    print(f"{'total':<52}{totals[0]:12.2f}{1000 * totals[1]:9.1f}{totals[0] / totals[1]:7.0f}")
+        times.append((slow, fast))
+        print(f"{name}: {slow:.2f} s against {1000 * fast:.1f} ms", flush=True)
+    (slow, fast), ratios = np.sum(times, axis=0), np.divide(*np.transpose(times))
+    row = [f"{slow:.1f} s", f"{fast:.3f} s", f"{slow / fast:,.0f}", f"{ratios.min():,.0f} to {ratios.max():,.0f}"]
+    return table(["PuLP with CBC", "ours", "ratio", "ratio for single problems"], [row])
 
 
 def joined(instances: list[Instance], nodes: int) -> tuple[Ints, Floats]:
@@ -67,26 +69,23 @@ def joined(instances: list[Instance], nodes: int) -> tuple[Ints, Floats]:
     return np.concatenate(pairs), np.concatenate(scores)
 
 
-def growth(instances: dict[str, Instance]) -> None:
-    print(f"\n{'scores':<14}{'nodes':>7}{'pairs':>8}{'s':>8}{'µs a pair':>11}  optimal")
-    for regime in ("vague_scored", "vague_zero"):
-        chosen = [instance for name, instance in instances.items() if name.startswith(regime)]
-        for nodes in (600, 1200, 2400, 5000, 25000):
+def growth(instances: dict[str, Instance]) -> str:
+    rows = []
+    for regime, name in (("vague_scored", "vague has a score"), ("vague_zero", "vague is worth 0")):
+        chosen = [instance for key, instance in instances.items() if key.startswith(regime)]
+        rows.append([name])
+        for nodes in SIZES:
             pairs, scores = joined(chosen, nodes)
             seconds, result = timed(partial(tsp.decode, pairs, scores), 3)
-            size = f"{len(np.unique(pairs)):7}{len(pairs):8}"
-            print(f"{regime:<14}{size}{seconds:8.2f}{1e6 * seconds / len(pairs):11.1f}  {result.optimal}", flush=True)
+            rows[-1].append(f"{1e6 * seconds / len(pairs):.0f}" + ("" if result.optimal else ", not proven"))
+    return table(["microseconds a pair", *(f"{nodes:,} nodes" for nodes in SIZES)], rows)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--growth-only", action="store_true")
     instances = {path.stem: dict(np.load(path)) for path in sorted((data_root() / "ilp").glob("vague_*.npz"))}
     if not instances:
         raise SystemExit(f"no instances in {data_root() / 'ilp'}")
-    if not parser.parse_args().growth_only:
-        against_cbc(instances)
-    growth(instances)
+    publish("decoder", f"{against_cbc(instances)}\n{growth(instances)}")
 
 
 if __name__ == "__main__":
