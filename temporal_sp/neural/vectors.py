@@ -12,7 +12,6 @@ from temporal_sp.errors import InputError
 from temporal_sp.language.pipeline import load_pipeline
 
 _PIPELINE = "en_core_web_md"
-_MOST_WORDS = 100_000
 _MOST_ROWS = 30_000
 
 
@@ -34,14 +33,10 @@ def _vectors(rows: dict[str, int], table: Floats) -> Vectors:
     return Vectors(list(rows), np.array(list(rows.values()), dtype=np.int32) + 1, padded)
 
 
-def spacy_vectors(needed: Container[str]) -> Vectors:
-    """The commonest words of en_core_web_md, and those that are `needed`."""
+def spacy_vectors() -> Vectors:
+    """Every lower-case word of en_core_web_md. They share 20,000 rows, and are in no order of frequency."""
     vocab = load_pipeline(_PIPELINE).vocab
-    rows: dict[str, int] = {}
-    for key, row in vocab.vectors.key2row.items():
-        word = vocab.strings[key]
-        if word == word.lower() and (len(rows) < _MOST_WORDS or word in needed):
-            rows[word] = row
+    rows = {word: row for key, row in vocab.vectors.key2row.items() if (word := vocab.strings[key]) == word.lower()}
     return _vectors(rows, np.asarray(vocab.vectors.data))
 
 

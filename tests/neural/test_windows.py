@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from temporal_sp.document import Document, Event, Timex
-from temporal_sp.errors import InputError
+from temporal_sp.errors import InputError, UnavailableError
 from temporal_sp.language.parsing import Parsed, Words
-from temporal_sp.neural.vectors import glove_vectors
+from temporal_sp.neural.vectors import glove_vectors, spacy_vectors
 from temporal_sp.neural.windows import windows_of
 
 
@@ -53,6 +53,14 @@ def test_each_pair_is_read_from_the_most_central_window_that_holds_it(sentences,
         assert bool(shared) == (homes[0] == homes[1])
         for home, choices in zip(homes, (shared or offsets(first), shared or offsets(second)), strict=True):
             assert choices[home] == min(choices.values())
+
+
+def test_the_default_vectors_cover_words_that_training_never_saw(vocabulary):
+    try:
+        vectors = spacy_vectors()
+    except UnavailableError as error:
+        pytest.skip(str(error))
+    assert np.mean([word in vectors.row_of for word in vocabulary]) > 0.97
 
 
 def test_a_glove_file_may_have_a_header_capitals_and_words_with_spaces(tmp_path):
