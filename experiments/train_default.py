@@ -12,6 +12,7 @@ from zlib import crc32
 from experiments.lab import documents, examples
 from experiments.parses import parsed
 from experiments.stories import stories
+from experiments.teacher import HEADS, apart, taught
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.graph.schemes import scheme_named
 from temporal_sp.language.annotator import Annotator
@@ -24,7 +25,6 @@ from temporal_sp.model import Model
 from temporal_sp.model_file import ASSETS
 from temporal_sp.training import Trial, tuned_profiles
 
-HEADS = ("tbdense", "te3", "matres")
 RECIPE = Recipe(epochs=6)
 FOLDS = 3
 SILVER_STEP = 5
@@ -65,7 +65,7 @@ def silver_examples() -> list[Labelled]:
 def train() -> Model:
     schemes = {head: scheme_named(documents(f"{head}:dev")[0].document.scheme) for head in HEADS}
     sets = [TrainingSet(head, schemes[head], documents(f"{head}:train"), documents(f"{head}:dev")) for head in HEADS]
-    gold, silver = gold_examples(), silver_examples()
+    gold, silver = gold_examples(), silver_examples() + apart(taught(RECIPE))
     scorer = train_sparse([example for _, example in gold] + silver, RECIPE)
     scorer = replace(scorer, heads={head: scorer.heads[head] for head in HEADS})
     trials: list[Trial] = [(scorer, sets)]
@@ -75,7 +75,7 @@ def train() -> Model:
         held = [replace(part, dev=[text for text in part.train if fold_of(text) == fold]) for part in sets]
         trials.append((train_sparse(rest + silver, replace(RECIPE, structured=False)), held))
     profiles, scores = tuned_profiles(profile_choices(sets), trials)
-    corpora = [*(f"{head}:train" for head in HEADS), "sample:train", "stories", "silver"]
+    corpora = [*(f"{head}:train" for head in HEADS), "sample:train", "stories", "silver", "silver, by the encoder"]
     settings = {"method": "ibt", "train": corpora, **asdict(RECIPE), "held_out": scores}
     names = [source.stem.name for source in corpus_sources("silver")][::SILVER_STEP]
     return Model(scorer, profiles, settings, frozenset([*names, *(text.document.id for text, _ in gold)]))

@@ -80,6 +80,8 @@ class Inputs:
             documents = tuple(document for document in documents if document.pairs)
             if not documents:
                 raise InputError(f"{self.pairs.name}: names no pair of any document in {name}")
+            stems = (source.stem.name for source in corpus_sources(name, self.reading)) if name != "-" else ()
+            self.pairs.warn_of_unused([*(document.id for document in documents), *stems])
         return Corpus(name if family else Path(name).name, family or "custom", documents)
 
     def _prepared(self, source: Source) -> Source:

@@ -80,4 +80,5 @@ def corpus(
     documents = tuple(document for source in found if (document := with_pairs(source, pair_list).load()).pairs)
     if not documents:
         raise InputError(f"{pairs}: names no pair of any document in {name}; its first column must hold their ids")
+    pair_list.warn_of_unused([*(document.id for document in documents), *(source.stem.name for source in found)])
     return Corpus(str(name), "custom", documents)

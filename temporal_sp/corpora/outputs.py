@@ -30,6 +30,9 @@ def read_gold(name: str, system: str, pairs: Path | None, reading: Reading) -> d
         documents = {
             place: replace(document, prediction=None) for place, document in labelled.items() if document.links
         }
+        rows.warn_of_unused(
+            [*(document.id for document in labelled.values()), *(Path(place).name for place in labelled)]
+        )
         if name == system and (absent := len(rows.rows) - len(documents)):
             raise InputError(f"{pairs}: {absent} of its documents are not in {system}; give the gold documents too")
     # Files of one name in several folders have the same id unless they hold a DOCID.

@@ -1,6 +1,7 @@
-"""Users' text in a cell that a spreadsheet may open."""
+"""Users' text in the cells of tables."""
 
 import re
+import unicodedata
 
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 
@@ -14,3 +15,8 @@ def inert(text: str) -> str:
 def original(cell: str) -> str:
     """The text that `inert` made this cell from."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
+def name_key(name: str) -> str:
+    """A document's name as tables are matched by it. macOS spells the accents of file names another way."""
+    return unicodedata.normalize("NFKC", name).casefold()

@@ -10,6 +10,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from temporal_sp.document import Document
 from temporal_sp.errors import InputError
 from temporal_sp.files import read_text
+from temporal_sp.formats.cells import name_key
 from temporal_sp.formats.dates import creation_time, date_value
 from temporal_sp.formats.sources import Reading, Source
 
@@ -27,6 +28,7 @@ _DATE = re.compile(
     )(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_DAY_FIRST = re.compile(r"(?<![\w./-])(1[3-9]|2\d|3[01])[-/]\d\d?[-/](\d{4}|\d\d)(?![\w./-])")
 _LABEL = re.compile(r"\W*(date|dated|dct|published|posted|created|sent|written)\b", re.IGNORECASE)
 _HEADER_LINES, _LONGEST_HEADING = 12, 80
 _DATE_HEADINGS = {"date", "dct", "created", "creation time", "creation_time", "published"}
@@ -104,15 +106,17 @@ def _names(source: Source, document: Document) -> list[str]:
     suffix = source.path.suffix if source.path else ""
     stem = source.stem.as_posix()
     names = [PurePath(source.name).as_posix(), stem + suffix, stem, source.stem.name + suffix, source.stem.name]
-    return [name.lower() for name in (*names, document.id)]
+    return [name_key(name) for name in (*names, document.id)]
 
 
 def read_dates(path: Path, reading: Reading) -> dict[str, str]:
-    """Values by name in small letters. The name is the first column that is not the date's."""
+    """Values by name. The name is the first column that is not the date's."""
     if not path.is_file():
         raise InputError(f"--dct-from {path}: expected 'filename', 'header' or a table of names and dates")
     lines = read_text(path, reading.encoding).splitlines()
     separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
+    # One date that can only be day-first shows how the whole table is written.
+    order = reading.date_order or ("day-first" if any(map(_DAY_FIRST.search, lines)) else None)
     dates: dict[str, str] = {}
     column = None
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -129,10 +133,7 @@ def read_dates(path: Path, reading: Reading) -> dict[str, str]:
             written = cells[place] if place < len(cells) else ""
             if not name or not written or (not dates and column is None and not _DATE.search(written)):
                 continue
-            key, value = (
-                PurePosixPath(name.replace("\\", "/")).as_posix().lower(),
-                date_value(written, reading.date_order),
-            )
+            key, value = name_key(PurePosixPath(name.replace("\\", "/")).as_posix()), date_value(written, order)
             if dates.setdefault(key, value) != value:
                 raise InputError(f"{name} has two dates")
     except (InputError, csv.Error) as error:

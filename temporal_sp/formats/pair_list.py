@@ -4,14 +4,14 @@ import csv
 import io
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from temporal_sp.document import Document, Event, Link
 from temporal_sp.errors import InputError
 from temporal_sp.files import read_text
-from temporal_sp.formats.cells import inert, original
+from temporal_sp.formats.cells import inert, name_key, original
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL, START_POINT
 
@@ -34,14 +34,19 @@ class Row:
 
 @dataclass(frozen=True)
 class PairList:
-    """Rows by the name of their document, in small letters."""
+    """Rows by the name of their document."""
 
     name: str
     scheme: str
     rows: dict[str, list[Row]]
 
     def rows_for(self, *names: str) -> list[Row]:
-        return next((self.rows[name.lower()] for name in names if name.lower() in self.rows), [])
+        return next((self.rows[key] for key in map(name_key, names) if key in self.rows), [])
+
+    def warn_of_unused(self, names: Iterable[str]) -> None:
+        """A misspelt name would otherwise lose its rows without a word."""
+        if unused := sorted(self.rows.keys() - set(map(name_key, names))):
+            log.warning("%s: %d of its documents were not given, such as %s", self.name, len(unused), unused[0])
 
     def label(self, document: Document, *aliases: str, quiet: bool = False) -> Document:
         """The document with the listed pairs as its `pairs` and their labels as its only links."""
@@ -54,6 +59,8 @@ class PairList:
                 missing.append(unknown[0])
             elif (source := ids[row.source.lower()]) != (target := ids[row.target.lower()]):
                 rows.setdefault(frozenset((source, target)), Row(source, target, row.relation))
+        if not rows and not missing and not quiet:
+            log.warning("%s: has no row for the document %s", self.name, document.id)
         if missing and not quiet:
             names = ", ".join(list(dict.fromkeys(missing))[:5])
             log.warning("%s: %d rows are skipped: %s has no %s", self.name, len(missing), document.id, names)
@@ -81,7 +88,7 @@ def read_pair_list(path: Path, encoding: str | None = None) -> PairList:
                 )
             continue
         name = PurePath(fields[0]).stem if fields[0].lower().endswith((".tml", ".xml")) else fields[0]
-        rows.setdefault(name.lower(), []).append(row)
+        rows.setdefault(name_key(name), []).append(row)
         if row.relation not in (None, Relation.VAGUE):
             schemes.add(START_POINT.name if row.relation in START_POINT.labels else INTERVAL.name)
     if not rows:

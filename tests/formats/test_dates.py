@@ -95,6 +95,7 @@ def test_a_date_in_the_prose_is_no_header(tmp_path, caplog):
         "date\tname\tsize\n20240305\ta.txt\t12\n",
         'name,date\nb,2020-01-01\n./a.txt,"March 5, 2024"\n',
         "a.txt 5 March 2024\n",
+        "a.txt,05/03/2024\nb.txt,25/03/2024\n",
     ],
 )
 def test_from_a_table(tmp_path, table):

@@ -53,6 +53,14 @@ def test_labels_are_optional(labelled):
     assert (document.pairs, document.links) == ((("ei11", "ei12"),), ())
 
 
+def test_names_that_match_nothing_are_reported(labelled, harbour, tmp_path, caplog):
+    assert labelled("harbor e1 e2 b\n").pairs == ()
+    assert "no row for the document harbour" in caplog.text
+    labelled(DENSE + "harbor e1 e3 b\n")
+    tsp.corpus(harbour, pairs=tmp_path / "pairs.txt")
+    assert "1 of its documents were not given, such as harbor" in caplog.text
+
+
 def test_a_missing_id_is_named(labelled, caplog):
     assert len(labelled(DENSE + "harbour e1 e99 b\n").pairs) == 3
     assert "harbour has no e99" in caplog.text
