@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 
 from temporal_sp.arrays import Ints
+from temporal_sp.errors import InputError
 from temporal_sp.graph.relations import Relation
 from temporal_sp.values import DAY, Period, period
 
@@ -30,6 +31,10 @@ class Event:
     polarity: str = ""
     modality: str = ""
     pos: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.eid:
+            object.__setattr__(self, "eid", f"e{self.id[2:]}" if self.id.startswith("ei") else self.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +67,12 @@ class Link:
     relation: Relation
     confidence: float | None = None
     id: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        if type(self.relation) is not Relation:
+            if (name := str(self.relation).upper()) not in Relation.__members__:
+                raise InputError(f"{self.relation!r} is not a relation; choose from {', '.join(Relation)}")
+            object.__setattr__(self, "relation", Relation(name))
 
     @property
     def edge(self) -> tuple[str, str, Relation]:
@@ -121,6 +132,11 @@ class Document:
 
     def __getitem__(self, entity_id: str) -> Entity:
         return self.nodes[self.numbers[entity_id]]
+
+    def require_ids(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """For links and pairs made in Python, which no reader has checked."""
+        if unknown := next((end for pair in pairs for end in pair if end not in self.numbers), None):
+            raise InputError(f"{self.id}: a link or pair names {unknown}, which is not the id of an event or time")
 
     @property
     def edges(self) -> list[tuple[str, str, Relation]]:

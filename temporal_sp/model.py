@@ -15,7 +15,7 @@ from temporal_sp.errors import InputError
 from temporal_sp.features.candidates import candidate_pairs
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Relation
-from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.graph.schemes import START_POINT, scheme_named
 from temporal_sp.inference.linking import Task
 from temporal_sp.inference.problem import DEFAULT_WORK_LIMIT, Solver
 from temporal_sp.inference.profile import Profile
@@ -100,8 +100,7 @@ class Model:
             raise InputError(f"links must be one of {', '.join(LINK_MODES)}, not {links!r}")
         name, chosen = self.profile_named(profile)
         method = Solver(solver, work_limit, time_limit)
-        if links == "keep":
-            require_consistent(document)
+        _check_links(document, links, chosen)
         document = _with_pairs(document, pairs)
         listed = links == "relabel" or document.pairs is not None
         parsed = Annotator(self.spacy_model, self.tagger, date_order, annotate and not listed)(document, words)
@@ -155,12 +154,20 @@ class Model:
         )
 
 
+def _check_links(document: Document, links: str, profile: Profile) -> None:
+    if links != "replace":
+        document.require_ids(link.edge[:2] for link in document.links)
+    if links == "relabel" and not document.links:
+        log.warning("%s: has no links to relabel", document.id)
+    if links == "keep":
+        require_consistent(document)
+        if profile.scheme != START_POINT.name and any(link.relation in START_POINT.definite for link in document.links):
+            raise InputError(f"{document.id}: its start-point links can be kept only under a profile such as matres")
+
+
 def _with_pairs(document: Document, pairs: Iterable[tuple[str, str]] | None) -> Document:
     listed = document.pairs if pairs is None else tuple((source, target) for source, target in pairs)
-    if unknown := [end for pair in listed or () for end in pair if end not in document.numbers]:
-        raise InputError(
-            f"{document.id}: a pair names {unknown[0]}, which is no event instance or time of the document"
-        )
+    document.require_ids(listed or ())
     return document if pairs is None else replace(document, pairs=listed)
 
 

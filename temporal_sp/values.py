@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
+from temporal_sp.errors import InputError
 from temporal_sp.graph.relations import Relation
 
 DAY = 86_400
+DATE_ORDERS = ("month-first", "day-first")
 _CYCLE_YEARS, _CYCLE_DAYS = 400, 146_097
 
 # First month and number of months. Seasons are northern and wide, to cover both the weather's and the sun's.
@@ -40,6 +42,11 @@ class Period:
     @property
     def loose(self) -> "Period":
         return Period(self.start, self.end, exact=False)
+
+
+def require_date_order(date_order: str | None) -> None:
+    if date_order not in (None, *DATE_ORDERS):
+        raise InputError(f"the date order must be one of {', '.join(DATE_ORDERS)}, not {date_order!r}")
 
 
 def instant(year: int, month: int = 1, day: int = 1) -> int:

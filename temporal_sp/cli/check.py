@@ -57,6 +57,7 @@ def check(
     with usage():
         inputs = Inputs(encoding=encoding)
         sources = inputs.sources(names, output)
+        inputs.require_apart(names, output)
         first = list(islice(sources, 2))
         if not first:
             raise InputError(f"{', '.join(names)}: holds no documents")

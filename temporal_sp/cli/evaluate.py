@@ -41,7 +41,7 @@ def evaluate(
 ) -> None:
     """Score SYSTEM, a file or folder of outputs, against GOLD, a path or a corpus such as tbdense:test."""
     from temporal_sp.corpora.corpus import corpus_sources
-    from temporal_sp.corpora.outputs import read_answers, read_gold
+    from temporal_sp.corpora.outputs import holds_pair_lists, read_answers, read_gold
     from temporal_sp.document import PAIR_TYPES
     from temporal_sp.evaluation import report
     from temporal_sp.formats.sources import Reading
@@ -49,7 +49,10 @@ def evaluate(
     names, reading = [system, *([against] if against else [])], Reading(encoding)
     with usage():
         for name in (gold, *names):
-            corpus_sources(name)
+            if not holds_pair_lists(name):
+                corpus_sources(name)
+            elif metric in ("events", "timexes"):
+                raise click.UsageError(f"{name}: a pair list holds no {metric} to score")
     truth = read_gold(gold, system, pairs, reading)
     score, *others = (
         report.evaluate(truth.values(), read_answers(name, truth, reading), metric, pair_types=pair_types or PAIR_TYPES)

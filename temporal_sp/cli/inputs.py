@@ -61,6 +61,12 @@ class Inputs:
             else:
                 yield Path(name)
 
+    def require_apart(self, names: Sequence[str], output: str | None) -> None:
+        """Documents in an output folder inside an input folder may be earlier outputs, or the user's own."""
+        folder = _output_folder(names, output)
+        if folder and any(_is_under(folder, Path(name)) for name in names) and any(document_files(folder)):
+            raise InputError(f"{output} lies inside an input folder and holds documents; choose another with -o")
+
     def documents(self, name: str) -> Iterator[Document]:
         """The documents that can be read. The others are named with their cause, and counted in `failed`."""
         for source in self.sources([name]):

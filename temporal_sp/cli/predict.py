@@ -62,6 +62,8 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     with usage():
         inputs = Inputs.of(given)
         sources: Iterator[Source] = inputs.sources(names, output)
+        if not resume:
+            inputs.require_apart(names, output)
         model_file = model_path(given["model_name"] or "default")
     model = load(given["model_name"] or "default", spacy_model=given["spacy_model"])
     first = list(islice(sources, 2))

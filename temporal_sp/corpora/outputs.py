@@ -7,7 +7,7 @@ from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.document import Document
 from temporal_sp.errors import InputError
 from temporal_sp.formats.pair_list import read_pair_list
-from temporal_sp.formats.sources import Reading
+from temporal_sp.formats.sources import Reading, document_files
 
 _LIST_SUFFIXES = (".tsv", ".csv", ".txt")
 
@@ -17,10 +17,15 @@ def is_pair_list(name: str) -> bool:
     return Path(name).is_file() and Path(name).suffix.lower() in _LIST_SUFFIXES
 
 
+def holds_pair_lists(name: str) -> bool:
+    folder = Path(name)
+    return is_pair_list(name) or (folder.is_dir() and not any(document_files(folder)) and any(folder.rglob("*.tsv")))
+
+
 def read_gold(name: str, system: str, pairs: Path | None, reading: Reading) -> dict[str, Document]:
     """Gold by the place of its file. A pair list has no text of its own, so alone it is laid over the system's."""
     if is_pair_list(name):
-        if is_pair_list(system):
+        if holds_pair_lists(system):
             raise InputError("two pair lists need their documents: give those as GOLD, and the gold list as --pairs")
         name, pairs = system, Path(name)
     documents = _documents(name, reading)
@@ -43,16 +48,36 @@ def read_gold(name: str, system: str, pairs: Path | None, reading: Reading) -> d
 
 def read_answers(name: str, gold: dict[str, Document], reading: Reading) -> list[Document]:
     """An answer belongs to the gold file of the same name, as in TempEval-3, or else of the same id."""
-    lists = [Path(name)] if is_pair_list(name) else sorted(Path(name).rglob("*.tsv"))
-    if lists:
-        read = [read_pair_list(path, reading.encoding) for path in lists if path.stat().st_size]
-        return [rows.label(truth) for truth in gold.values() for rows in read if rows.rows_for(truth.id)]
+    if holds_pair_lists(name):
+        return _listed_answers(Path(name), gold, reading)
     found = _documents(name, reading)
     by_id = {document.id: document for document in found.values()}
     if len(gold) == len(found) == 1 and Path(name).is_file():
         found = dict(zip(gold, found.values(), strict=True))
     answers = ((truth, found.get(place) or by_id.get(truth.id)) for place, truth in gold.items())
     return [replace(answer, id=truth.id) for truth, answer in answers if answer]
+
+
+def _listed_answers(path: Path, gold: dict[str, Document], reading: Reading) -> list[Document]:
+    """A list has no spans to match by, so it must use gold's ids."""
+    files = {file.relative_to(path).with_suffix("").as_posix(): file for file in sorted(path.rglob("*.tsv"))}
+    lists = {
+        place: read_pair_list(file, reading.encoding)
+        for place, file in (files or {"": path}).items()
+        if file.stat().st_size
+    }
+    answers = []
+    for place, truth in gold.items():
+        name = Path(place).name
+        candidates = [lists[place]] if place in lists else lists.values()
+        if rows := next((rows for rows in candidates if rows.rows_for(truth.id, name)), None):
+            if unknown := rows.unknown_ids(truth, name):
+                raise InputError(
+                    f"{rows.name}: names {unknown[0]}, which gold's {truth.id} lacks; "
+                    "score output from raw text as TimeML or JSON, which are matched by span"
+                )
+            answers.append(rows.label(truth, name))
+    return answers
 
 
 def _documents(name: str, reading: Reading) -> dict[str, Document]:
@@ -63,4 +88,6 @@ def _documents(name: str, reading: Reading) -> dict[str, Document]:
             documents[place] = document
         elif document.nodes:
             raise InputError(f"{source.name}: another annotated document in {name} has the same name; keep one")
+    if not any(document.nodes or document.markup or document.prediction for document in documents.values()):
+        raise InputError(f"{name}: holds only plain text, with nothing to score; give TimeML, JSON or a pair list")
     return documents

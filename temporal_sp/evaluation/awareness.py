@@ -41,7 +41,3 @@ def compare(gold: Side, system: Side) -> Counts:
         sum(map(system.verifies, gold.counted)),
         len(gold.counted),
     )
-
-
-def awareness(gold: Sequence[Edge], system: Sequence[Edge]) -> Counts:
-    return compare(Side(gold), Side(system))

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import count
 
-from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.timegraph_search import Chains, Place
 from temporal_sp.graph.closure import Edge
 from temporal_sp.graph.relations import Relation
@@ -20,20 +19,6 @@ _Name = tuple[Hashable, int]
 _ORIGIN, _STEP = 100_000, 1000
 _DURING = {Relation.DURING, Relation.DURING_INV}
 _NOT_TIMEML = {Relation.VAGUE, Relation.STARTS_BEFORE, Relation.STARTS_AFTER, Relation.STARTS_WITH}
-
-
-def official_awareness(gold: Sequence[Edge], system: Sequence[Edge]) -> Counts:
-    """The scorer's four counts for one document. They depend on the order of the links."""
-    precision, recall = official_verdicts(gold, system)
-    return Counts(sum(ok for _, ok in precision), len(precision), sum(ok for _, ok in recall), len(recall))
-
-
-def official_verdicts(
-    gold: Sequence[Edge], system: Sequence[Edge]
-) -> tuple[list[tuple[Edge, bool]], list[tuple[Edge, bool]]]:
-    """The system's counted links and then gold's, each with whether the other side bears it out."""
-    ours, theirs = Timegraph(gold), Timegraph(system)
-    return [(e, ours.verifies(e)) for e in theirs.counted], [(e, theirs.verifies(e)) for e in ours.counted]
 
 
 class _Outcome(Enum):

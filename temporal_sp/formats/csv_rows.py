@@ -17,13 +17,12 @@ COLUMNS = (
 )
 
 
-def write_csv(document: Document, header: bool = True) -> bytes:
+def write_csv(document: Document) -> bytes:
     """UTF-8. In a link's row, `id` and `text` are those of its source. `note` marks the links of a contradiction."""
     line, name = timeline(document), inert(document.id)
     output = io.StringIO()
     writer = csv.DictWriter(output, COLUMNS)
-    if header:
-        writer.writeheader()
+    writer.writeheader()
     cells = {node.id: {"document": name, "id": inert(node.id), "text": inert(node.text)} for node in document.nodes}
     for number in line.rows:
         node = document.nodes[number]

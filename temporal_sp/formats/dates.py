@@ -9,11 +9,10 @@ from dateutil import parser
 
 from temporal_sp.document import Timex, fresh_ids
 from temporal_sp.errors import InputError
-from temporal_sp.values import period
+from temporal_sp.values import DATE_ORDERS, period, require_date_order
 
 log = logging.getLogger(__name__)
 
-DATE_ORDERS = ("month-first", "day-first")
 _TIMEX_VALUE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d)?)?)?|-(W\d\d|Q\d|H\d))?")
 _YEAR_FIRST = re.compile(r"\d{4}")
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d")
@@ -31,8 +30,7 @@ def date_value(written: str | date, date_order: str | None = None) -> str:
     A numeric date that reads both ways is month-first (day-first if dotted), with a warning, unless `date_order`
     settles it. A time zone is dropped: the text's own clock is the one that "today" refers to.
     """
-    if date_order not in (None, *DATE_ORDERS):
-        raise InputError(f"the date order must be one of {', '.join(DATE_ORDERS)}, not {date_order!r}")
+    require_date_order(date_order)
     text = written.isoformat() if isinstance(written, date) else written.strip()
     if _TIMEX_VALUE.fullmatch(text) and period(text):
         return text

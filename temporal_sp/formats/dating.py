@@ -29,9 +29,12 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DAY_FIRST = re.compile(r"(?<![\w./-])(1[3-9]|2\d|3[01])[-/]\d\d?[-/](\d{4}|\d\d)(?![\w./-])")
-_LABEL = re.compile(r"\W*(date|dated|dct|published|posted|created|sent|written)\b", re.IGNORECASE)
+_LABEL = re.compile(r"\W*(date|dated|dct|published|posted|created|sent|written)( on)?[\s*]*:", re.IGNORECASE)
+_OTHER_DATE = re.compile(r"\bdate of\b|birth|\bdob\b", re.IGNORECASE)
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}-\d\d-\d\d|(?:1[89]|20)\d\d[01]\d[0-3]\d)(?=(\d{4}|\d{6})?(?!\d))")
 _HEADER_LINES, _LONGEST_HEADING = 12, 80
-_DATE_HEADINGS = {"date", "dct", "created", "creation time", "creation_time", "published"}
+_DATE_HEADING = re.compile(r"date|dct|creat|publi", re.IGNORECASE)
+_NAME_HEADING = re.compile(r"file|name|path|doc|\bid\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Dating:
             value = date_value(dct, order)
             return cls(lambda *_: value, "--dct")
         if dct_from == "filename":
-            return cls(lambda source, _: _first_date([source.stem.name.replace("_", "-")]), "its file name", order)
+            return cls(lambda source, _: _name_date(source), "its file name", order)
         if dct_from == "header":
             return cls(lambda _, document: _header_date(document.text), "its first lines", order)
         if dct_from:
@@ -97,8 +100,14 @@ def _header_date(text: str) -> str | None:
     headings = (
         line for line in openings if len(line) <= _LONGEST_HEADING and not re.search(r"\b[a-z]+ .*[.!?]$", line)
     )
-    labelled = (line for line in lines if _LABEL.match(line) and "birth" not in line.lower())
-    return _first_date(labelled) or _first_date(line for line in headings if not re.search(r"(?i)birth|\bdob\b", line))
+    labelled = _first_date(line for line in lines if _LABEL.match(line))
+    return labelled or _first_date(line for line in headings if not _OTHER_DATE.search(line))
+
+
+def _name_date(source: Source) -> str | None:
+    """A date that starts with its year wins, since other numbers in a name can look like a day and a month."""
+    name = (source.path or source.stem).name.replace("_", "-")
+    return _first_date([*(match[1] for match in _YEAR_FIRST.finditer(name)), name])
 
 
 def _names(source: Source, document: Document) -> list[str]:
@@ -110,7 +119,7 @@ def _names(source: Source, document: Document) -> list[str]:
 
 
 def read_dates(path: Path, reading: Reading) -> dict[str, str]:
-    """Values by name. The name is the first column that is not the date's."""
+    """Values by name. Rows before the first date are a title or a header."""
     if not path.is_file():
         raise InputError(f"--dct-from {path}: expected 'filename', 'header' or a table of names and dates")
     lines = read_text(path, reading.encoding).splitlines()
@@ -118,20 +127,18 @@ def read_dates(path: Path, reading: Reading) -> dict[str, str]:
     # One date that can only be day-first shows how the whole table is written.
     order = reading.date_order or ("day-first" if any(map(_DAY_FIRST.search, lines)) else None)
     dates: dict[str, str] = {}
-    column = None
+    header: list[str] = []
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for row in rows:
             cells = [cell.strip() for cell in (row[0].split(None, 1) if len(row) == 1 else row)]
-            headings = [number for number, cell in enumerate(cells) if cell.lower() in _DATE_HEADINGS]
-            if headings and not dates:
-                column = headings[0]
-            if not any(cells) or cells[0].startswith("#") or headings:
+            if not any(cells) or cells[0].startswith("#"):
                 continue
-            place = column if column is not None else max(number for number, cell in enumerate(cells) if cell)
-            name = next((cell for number, cell in enumerate(cells) if cell and number != place), None)
-            written = cells[place] if place < len(cells) else ""
-            if not name or not written or (not dates and column is None and not _DATE.search(written)):
+            if not dates and not any(map(_DATE.search, cells)):
+                header = cells if any(map(_DATE_HEADING.search, cells)) else header
+                continue
+            name, written = _name_and_date(cells, header)
+            if not name or not written:
                 continue
             key, value = name_key(PurePosixPath(name.replace("\\", "/")).as_posix()), date_value(written, order)
             if dates.setdefault(key, value) != value:
@@ -141,3 +148,17 @@ def read_dates(path: Path, reading: Reading) -> dict[str, str]:
     if not dates:
         raise InputError(f"{path}: holds no dates; each row should be 'name,date', as in 'story.txt,2024-03-05'")
     return dates
+
+
+def _name_and_date(cells: list[str], header: list[str]) -> tuple[str, str]:
+    """By their headings, or else the first cell and the last."""
+    if not header:
+        filled = [cell for cell in cells if cell]
+        return filled[0], filled[-1] if len(filled) > 1 else ""
+    named = [(heading, cell) for heading, cell in zip(header, cells, strict=False) if heading]
+    dates = [(heading, cell) for heading, cell in named if _DATE_HEADING.search(heading)]
+    dates = [pair for pair in dates if pair[0].lower() in ("date", "dct")] or dates
+    if len(dates) > 1:
+        raise InputError(f"both {dates[0][0]} and {dates[1][0]} could be the date; head the right column 'date'")
+    others = sorted((pair for pair in named if pair not in dates), key=lambda pair: not _NAME_HEADING.search(pair[0]))
+    return (others[0][1], dates[0][1]) if others and dates else ("", "")

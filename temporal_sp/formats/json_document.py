@@ -1,14 +1,13 @@
 """Documents as JSON: our own complete records, and bare `{"id", "text", "dct"}` objects."""
 
 import json
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from typing import Any, TypeVar
 
-from temporal_sp.document import Document, Event, Link, Prediction, Timex, fresh_ids
+from temporal_sp.document import Document, Event, Link, Prediction, Timex
 from temporal_sp.errors import ContradictionError, InputError
 from temporal_sp.formats.dates import creation_time
 from temporal_sp.formats.validation import validated
-from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import scheme_named
 from temporal_sp.reasoning.bounds import date_bounds
 
@@ -33,10 +32,7 @@ def to_json(document: Document) -> dict[str, Any]:
         "events": [_entity_json(event) | {"bounds": bounds.get(event.id)} for event in document.events],
         "timexes": [_entity_json(timex) for timex in document.timexes],
         "scheme": document.scheme,
-        "links": [
-            {"source": link.source, "target": link.target, "relation": link.relation, "confidence": link.confidence}
-            for link in document.links
-        ],
+        "links": [_link_json(link) for link in (*document.links, *(link for _, link in document.dangling))],
         "pairs": document.pairs,
         "prediction": asdict(document.prediction) if document.prediction else None,
     }
@@ -45,6 +41,11 @@ def to_json(document: Document) -> dict[str, Any]:
 def write_json(document: Document) -> bytes:
     """One line of UTF-8, so that several documents in a row are JSON Lines."""
     return json.dumps(to_json(document), ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+
+
+def _link_json(link: Link) -> dict[str, Any]:
+    record = {"source": link.source, "target": link.target, "relation": link.relation, "confidence": link.confidence}
+    return record | {"id": link.id} if link.id else record
 
 
 def _entity_json(entity: Event | Timex) -> dict[str, Any]:
@@ -75,7 +76,7 @@ def from_json(value: Any, name: str, default_id: str, date_order: str | None = N
         document = Document(
             id=default_id if given.get("id") in (None, "") else str(given["id"]),
             text=text,
-            events=_with_eids(events),
+            events=tuple(events),
             timexes=timexes,
             links=tuple(_link(item) for item in given.get("links") or ()),
             dct=_creation_time(given.get("dct"), text, {timex.id for timex in timexes}, date_order),
@@ -116,11 +117,6 @@ def _entity(kind: type[Record], value: Any, text: str, in_text: bool = True) -> 
     return kind(str(given["id"]), start, end, written, **details)
 
 
-def _with_eids(events: list[Event]) -> tuple[Event, ...]:
-    fresh = fresh_ids("e", {name for event in events for name in (event.eid, event.id)})
-    return tuple(event if event.eid else replace(event, eid=next(fresh)) for event in events)
-
-
 def _creation_time(value: Any, text: str, taken: set[str], date_order: str | None) -> Timex | None:
     if isinstance(value, dict):
         return _entity(Timex, {"id": "t0"} | value, text, in_text=False)
@@ -129,9 +125,7 @@ def _creation_time(value: Any, text: str, taken: set[str], date_order: str | Non
 
 def _link(value: Any) -> Link:
     given = _object(value, "a link")
-    label, confidence = str(given["relation"]).upper(), given.get("confidence")
-    if label not in Relation.__members__:
-        raise InputError(f"{given['relation']!r} is not a relation; choose from {', '.join(Relation)}")
+    confidence = given.get("confidence")
     if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
         raise InputError(f"the confidence {confidence!r} is not a number from 0 to 1")
-    return Link(str(given["source"]), str(given["target"]), Relation(label), confidence)
+    return Link(str(given["source"]), str(given["target"]), given["relation"], confidence, str(given.get("id") or ""))

@@ -43,6 +43,10 @@ class PairList:
     def rows_for(self, *names: str) -> list[Row]:
         return next((self.rows[key] for key in map(name_key, names) if key in self.rows), [])
 
+    def unknown_ids(self, document: Document, *aliases: str) -> list[str]:
+        ids, rows = _ids(document), self.rows_for(document.id, *aliases)
+        return [end for row in rows for end in (row.source, row.target) if end.lower() not in ids]
+
     def warn_of_unused(self, names: Iterable[str]) -> None:
         """A misspelt name would otherwise lose its rows without a word."""
         if unused := sorted(self.rows.keys() - set(map(name_key, names))):
@@ -50,15 +54,18 @@ class PairList:
 
     def label(self, document: Document, *aliases: str, quiet: bool = False) -> Document:
         """The document with the listed pairs as its `pairs` and their labels as its only links."""
-        ids = {event.eid.lower(): event.id for event in reversed(document.events)}
-        ids |= {node.id.lower(): node.id for node in document.nodes}
+        ids = _ids(document)
         rows: dict[frozenset[str], Row] = {}
         missing = []
         for row in self.rows_for(document.id, *aliases):
             if unknown := [end for end in (row.source, row.target) if end.lower() not in ids]:
                 missing.append(unknown[0])
             elif (source := ids[row.source.lower()]) != (target := ids[row.target.lower()]):
-                rows.setdefault(frozenset((source, target)), Row(source, target, row.relation))
+                first = rows.setdefault(frozenset((source, target)), Row(source, target, row.relation))
+                same_way = row.relation.converse if row.relation and first.source != source else row.relation
+                if same_way != first.relation and not quiet:
+                    pair = f"{document.id} {row.source} {row.target}"
+                    log.warning("%s: the pair %s has two different labels; the first is used", self.name, pair)
         if not rows and not missing and not quiet:
             log.warning("%s: has no row for the document %s", self.name, document.id)
         if missing and not quiet:
@@ -71,6 +78,12 @@ class PairList:
             scheme=self.scheme,
             dangling=(),
         )
+
+
+def _ids(document: Document) -> dict[str, str]:
+    """What each id in a list stands for. An event with several instances means its first."""
+    ids = {event.eid.lower(): event.id for event in reversed(document.events)}
+    return ids | {node.id.lower(): node.id for node in document.nodes}
 
 
 def read_pair_list(path: Path, encoding: str | None = None) -> PairList:

@@ -55,4 +55,5 @@ def write(document: Document, path: str | os.PathLike[str], *, format: str | Non
     name = format or format_of(Path(path)) or "tml"
     if name not in FORMATS:
         raise InputError(f"no format is called {name!r}; choose from {', '.join(FORMATS)}")
+    document.require_ids(link.edge[:2] for link in document.links)
     write_atomically(Path(path), FORMATS[name].write(document))

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path, PurePath
 
 from temporal_sp.document import Document
@@ -17,7 +16,7 @@ from temporal_sp.formats.timeml.reader import read_timeml
 
 _KINDS = {".tml": "tml", ".xml": "tml", ".timeml": "tml", ".txt": "text", ".text": "text", ".json": "json"}
 _KINDS |= {".jsonl": "jsonl", ".ndjson": "jsonl"}
-_XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!DOCTYPE|!--|TimeML|DOC\b|TEXT\b)", re.IGNORECASE)
+_XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!DOCTYPE|TimeML|DOC\b|TEXT\b)", re.IGNORECASE)
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"')
 
 
@@ -48,7 +47,13 @@ class Source:
 
 def document_files(folder: Path) -> Iterator[Path]:
     """Every file of a known kind under a folder, in a fixed order. Hidden files and folders are passed over."""
-    for parent, folders, names in os.walk(folder):
+    seen = set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        # A link may lead back to a folder that has been read.
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
             if not name.startswith(".") and PurePath(name).suffix.lower() in _KINDS:
@@ -58,14 +63,11 @@ def document_files(folder: Path) -> Iterator[Path]:
 def sources(path: Path, reading: Reading = Reading()) -> Iterator[Source]:
     """The documents of a file or folder. A file that cannot be read gives a source that fails when loaded."""
     if not path.is_dir():
-        yield from _file_sources(path, PurePath(path.stem), reading)
-        return
-    files = document_files(path)
-    first = next(files, None)
-    if first is None:
+        return _file_sources(path, PurePath(path.stem), reading)
+    if not any(document_files(path)):
         raise InputError(f"{path}: holds no documents; expected files that end in {', '.join(_KINDS)}")
-    for file in chain([first], files):
-        yield from _file_sources(file, file.relative_to(path).with_suffix(""), reading)
+    stems = ((file, file.relative_to(path).with_suffix("")) for file in document_files(path))
+    return (source for file, stem in stems for source in _file_sources(file, stem, reading))
 
 
 def _file_sources(path: Path, stem: PurePath, reading: Reading) -> Iterator[Source]:
@@ -89,6 +91,8 @@ def data_sources(
     data: bytes, name: str, stem: PurePath, reading: Reading, kind: str | None = None, path: Path | None = None
 ) -> Iterator[Source]:
     """The documents in some bytes, such as standard input. With no `kind`, their first characters decide it."""
+    if reading.encoding:
+        data, reading = decode_text(data, name, reading.encoding).encode(), replace(reading, encoding="utf-8")
     if kind != "json" and not _JSON_START.match(data):
         yield Source(name, stem, partial(_single, data, name, "text", reading), path)
         return
@@ -105,7 +109,7 @@ def data_sources(
 
 def _single(data: bytes, name: str, kind: str, reading: Reading) -> Document:
     if kind == "tml" or _XML_START.match(data):
-        return read_timeml(data, name, reading.encoding)
+        return read_timeml(data, name, reading.encoding, reading.date_order)
     text = decode_text(data, name, reading.encoding)
     if text.startswith(("%PDF-", "{\\rtf")):
         raise InputError(f"{name}: a PDF or RTF file; save it as plain text")
@@ -116,10 +120,11 @@ def _file_lines(path: Path, encoding: str | None) -> Iterator[str]:
     """Lines as they are read, so that a file of any length streams. Bad bytes spoil only their own line."""
     try:
         with path.open(encoding=encoding or "utf-8", errors="surrogateescape") as file:
-            while line := file.readline(MAX_FILE_BYTES):
+            for number, line in enumerate(iter(partial(file.readline, MAX_FILE_BYTES), "")):
+                if number == 0:
+                    require_text(line, str(path), encoding)
                 if len(line) == MAX_FILE_BYTES:
                     raise InputError(f"{path}: a line is longer than the limit of {MAX_FILE_BYTES // 2**20} MB")
-                require_text(line, str(path), encoding)
                 yield line.removeprefix("\ufeff")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error

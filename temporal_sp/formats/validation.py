@@ -27,6 +27,10 @@ def validated(document: Document, name: str) -> Document:
     if len(known) < len(document.nodes):
         repeated, _ = Counter(node.id for node in document.nodes).most_common(1)[0]
         raise InputError(f"{name}: the id {repeated} is used twice; rename one")
+    tags: dict[str, tuple[int, int]] = {}
+    for event in document.events:
+        if tags.setdefault(event.eid, (event.start, event.end)) != (event.start, event.end):
+            raise InputError(f"{name}: the eid {event.eid} stands for two places in the text; rename one")
     links, dangling = [], []
     for position, link in enumerate(document.links):
         if missing := [end for end in (link.source, link.target) if end not in known]:

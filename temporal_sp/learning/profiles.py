@@ -31,5 +31,5 @@ def _choices(part: TrainingSet) -> dict[str, list[Profile]]:
     ):
         return {"dense": [Profile(head)], "dense-labels": [Profile(head, metric="accuracy")]}
     if any(document.pairs is not None for document in documents):
-        return {head: [Profile(head, metric="f1")]}
+        return {head: [Profile(head, metric="accuracy")]}
     return {head: [Profile(head, window=0, pair_types=_WITH_AN_EVENT), Profile(head, window=0), Profile(head)]}

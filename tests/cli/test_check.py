@@ -114,9 +114,9 @@ def test_copies_overwrite_neither_an_input_nor_each_other():
     assert Path("out/good.tml").read_bytes().startswith(GOOD)
 
 
-def test_copies_inside_the_input_folder_are_not_read_again():
-    for _ in range(2):
-        assert "2 documents" in check("in", "--repair", "-o", "in/fixed").stdout
+def test_a_folder_inside_the_input_takes_copies_only_while_it_holds_no_documents():
+    assert "2 documents" in check("in", "--repair", "-o", "in/fixed").stdout
+    assert "holds documents" in check("in", "--repair", "-o", "in/fixed").stderr
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,24 @@ def test_gold_as_a_pair_list(run, harbour):
     assert score(run, harbour, harbour, "--pairs", "gold.txt", "--metric", "accuracy")["f1"] == 50
 
 
+def test_a_pair_list_must_use_golds_ids_and_may_use_its_file_name(run, harbour):
+    Path("renamed.tml").write_bytes(harbour.read_bytes())
+    Path("a.tsv").write_text("renamed e1 e2 b\n")
+    assert score(run, "renamed.tml", "a.tsv")["precision"] == 100
+    assert "no events to score" in run("evaluate", harbour, "a.tsv", "--metric", "events", status=2).stderr
+    Path("a.tsv").write_text("renamed e1 e77 b\n")
+    assert "matched by span" in run("evaluate", "renamed.tml", "a.tsv", status=1).stderr
+
+
+def test_stray_files_neither_hide_answers_nor_pass_for_them(run, harbour):
+    Path("out").mkdir()
+    Path("out/old.tsv").touch()
+    Path("out/harbour.txt").write_text("A table.")
+    assert "nothing to score" in run("evaluate", harbour, "out", status=1).stderr
+    Path("out/harbour.tml").write_bytes(harbour.read_bytes())
+    assert score(run, harbour, "out")["f1"] == 100
+
+
 def test_an_answer_may_be_links_alone(run, harbour):
     Path("a.tml").write_text(
         '<TimeML><TLINK eventInstanceID="ei11" relatedToTime="t1" relType="IS_INCLUDED"/></TimeML>'

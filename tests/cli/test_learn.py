@@ -33,7 +33,7 @@ def test_own_files_with_a_pair_list(run, harbour):
 
 def test_codl_as_typed_names_and_skips_a_bad_file(run):
     Path("dir").mkdir()
-    assert "holds no documents" in run("codl", "--unlabeled", "dir/", status=1).stderr
+    assert "holds no documents" in run("codl", "--unlabeled", "dir/", status=2).stderr
     shutil.copy(next(SAMPLE_FOLDER.glob("05*")), "dir")
     Path("dir/a.txt").write_text("The pump failed before the cellar flooded.")
     Path("dir/bad.tml").write_text("<TimeML>")

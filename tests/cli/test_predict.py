@@ -131,6 +131,7 @@ def test_resume_skips_finished_work_even_inside_the_input_folder(run):
     write("in/a.txt")
     write("in/b.txt")
     write("in/out/a.tml", "finished")
+    assert "inside an input folder" in run("predict", "in", "-o", "in/out", status=2).stderr
     assert "1 written, 1 already done" in run("predict", "in", "-o", "in/out", "--resume").stderr
     assert (listing("in/out"), Path("in/out/a.tml").read_text()) == (["a.tml", "b.tml"], "finished")
 
@@ -148,6 +149,8 @@ def test_start_point_labels_are_json_or_pairs(run, harbour):
     assert (
         "harbour\tclosed\tsank\t12\t13\tAFTER\n" in run("predict", harbour, "--profile", "matres", "-f", "pairs").stdout
     )
+    run("predict", harbour, "--profile", "matres", "-o", "m.json")
+    assert "start-point links" in run("predict", "m.json", "--links", "keep", status=1).stderr
     assert "not TimeML" in run("predict", harbour, "--profile", "matres", "-o", "o.tml", status=2).stderr
 
 
@@ -155,6 +158,7 @@ def test_start_point_labels_are_json_or_pairs(run, harbour):
     ("arguments", "message"),
     [
         (["missing.txt"], "no such file"),
+        (["a.txt", "empty"], "holds no documents"),
         (["a.txt", "--dct", "soon"], "not a date"),
         (["a.txt", "--dct", "2024", "--dct-from", "header"], "not both"),
         (["a.txt", "--profile", "other"], "it has dense"),
@@ -166,4 +170,5 @@ def test_start_point_labels_are_json_or_pairs(run, harbour):
 )
 def test_wrong_usage(run, arguments, message):
     write("a.txt")
+    Path("empty").mkdir()
     assert message in run("predict", *arguments, status=2).stderr

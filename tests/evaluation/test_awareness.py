@@ -8,12 +8,22 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from temporal_sp.corpora.corpus import corpus
-from temporal_sp.evaluation.awareness import awareness
+from temporal_sp.evaluation.awareness import Side, compare
 from temporal_sp.evaluation.counts import Counts
-from temporal_sp.evaluation.timegraph import official_awareness
+from temporal_sp.evaluation.report import evaluate
+from temporal_sp.evaluation.timegraph import Timegraph
 from temporal_sp.evaluation.timegraph_search import Chains, Place
 from temporal_sp.graph.relations import Relation
 from tests.timelines import HOLDS, edge_lists, entailed, models
+
+
+def awareness(gold, system):
+    return compare(Side(gold), Side(system))
+
+
+def official_awareness(gold, system):
+    return compare(Timegraph(gold), Timegraph(system))
+
 
 TIMEML = [relation for relation in Relation if relation != "VAGUE" and not relation.startswith("STARTS")]
 SCORERS = {"official": official_awareness, "exact-closure": awareness}
@@ -26,8 +36,8 @@ def links(text):
 
 
 @cache
-def edges_in(folder):
-    return {path.stem: corpus(path)[0].edges for path in folder.glob("*.tml")}
+def documents_in(folder):
+    return corpus(folder)
 
 
 @pytest.mark.parametrize("name", SCORERS)
@@ -42,8 +52,9 @@ def test_every_published_count(data, name):
     }
     found = {}
     for gold, system in {key[:2] for key in expected}:
-        ours, theirs = edges_in(data / gold), edges_in(data / system)
-        counts = {(gold, system, document): SCORERS[name](ours[document], theirs[document]) for document in ours}
+        metric = "awareness-te3" if name == "official" else "awareness"
+        score = evaluate(documents_in(data / gold), documents_in(data / system), metric)
+        counts = {(gold, system, document): measured.counts for document, measured in score.documents.items()}
         found |= counts | {(gold, system, "ALL"): Counts.total(counts.values())}
     assert len(expected) == len(rows) > 80
     assert found == expected

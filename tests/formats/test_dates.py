@@ -64,7 +64,17 @@ def dated(path, text, where):
     return document.dct and document.dct.value
 
 
-@pytest.mark.parametrize("name", ["2024-03-05", "note_20240305_v2", "report 5 March 2024", "2024_03_05-b"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "2024-03-05",
+        "note_20240305_v2",
+        "report 5 March 2024",
+        "2024_03_05-b",
+        "case_12_03_2024-03-05",
+        "log_20240305143000",
+    ],
+)
 def test_from_the_file_name(tmp_path, name):
     assert dated(tmp_path / f"{name}.txt", "x", "filename") == "2024-03-05"
 
@@ -74,6 +84,7 @@ def test_from_the_file_name(tmp_path, name):
     [
         "Storm of 1 May 2020\nDate: 2024-03-05\n\nText.",
         "\n\nTuesday, 5 March 2024\n\nIt began on 1 May 2020.",
+        "Date of admission: 2024-03-01\nDate: 2024-03-05\n",
         "Date of birth: 1 May 1950\nSeen 5 March 2024\n",
         "OSLO, March 5, 2024 -- The bridge that opened on 1 May 2020 has closed, the city's roads office said today.",
     ],
@@ -82,8 +93,9 @@ def test_from_the_header(tmp_path, text):
     assert dated(tmp_path / "a.txt", text, "header") == "2024-03-05"
 
 
-def test_a_date_in_the_prose_is_no_header(tmp_path, caplog):
-    assert dated(tmp_path / "a.txt", "She was born on 1 May 1950.", "header") is None
+@pytest.mark.parametrize("text", ["She was born on 1 May 1950.", "Sent to Paris on 3 May 1921, he never returned."])
+def test_a_date_in_the_prose_is_no_header(tmp_path, caplog, text):
+    assert dated(tmp_path / "a.txt", text, "header") is None
     assert "no date in its first lines" in caplog.text
 
 
@@ -95,6 +107,8 @@ def test_a_date_in_the_prose_is_no_header(tmp_path, caplog):
         "date\tname\tsize\n20240305\ta.txt\t12\n",
         'name,date\nb,2020-01-01\n./a.txt,"March 5, 2024"\n',
         "a.txt 5 March 2024\n",
+        ",name,date,status\n0,a.txt,2024-03-05,published\n",
+        "author,file,published_at,modified\nme,a.txt,2024-03-05,2025-01-01\n",
         "a.txt,05/03/2024\nb.txt,25/03/2024\n",
     ],
 )
@@ -115,6 +129,15 @@ def test_a_bad_table(tmp_path, table, message):
     (tmp_path / "dates.csv").write_text(table)
     with pytest.raises(InputError, match=message):
         Dating.of(None, str(tmp_path / "dates.csv"), Reading())
+
+
+def test_records_take_the_date_of_their_file(tmp_path):
+    assert dated(tmp_path / "news_2024-03-05.jsonl", '{"id": "a", "text": "x"}', "filename") == "2024-03-05"
+
+
+def test_the_date_order_reaches_a_bare_date_in_timeml(tmp_path):
+    (path := tmp_path / "a.tml").write_text("<TimeML><DCT>03/05/2024</DCT><TEXT>x</TEXT></TimeML>")
+    assert next(sources(path, Reading(date_order="day-first"))).load().dct.value == "2024-05-03"
 
 
 def test_a_documents_own_creation_time_stays(harbour, caplog):

@@ -61,6 +61,13 @@ def test_names_that_match_nothing_are_reported(labelled, harbour, tmp_path, capl
     assert "1 of its documents were not given, such as harbor" in caplog.text
 
 
+def test_two_labels_for_one_pair_are_reported(labelled, caplog):
+    labelled("harbour e1 e2 b\nharbour e2 e1 a\n")
+    assert not caplog.text
+    labelled("harbour e1 e2 b\nharbour e2 e1 b\n")
+    assert "harbour e2 e1 has two different labels" in caplog.text
+
+
 def test_a_missing_id_is_named(labelled, caplog):
     assert len(labelled(DENSE + "harbour e1 e99 b\n").pairs) == 3
     assert "harbour has no e99" in caplog.text

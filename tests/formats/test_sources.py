@@ -147,3 +147,27 @@ def test_documents_of_every_format_version_open(name):
     assert ([event.text for event in document.events], document.dct.value) == (["failed", "flooded"], "2024-03-05")
     assert document.links[0] == tsp.Link("ei1", "ei2", tsp.Relation.BEFORE, 0.75)
     assert document.prediction.profile == "dense"
+
+
+def test_a_line_of_nul_bytes_spoils_only_itself(tmp_path):
+    (path := tmp_path / "d.jsonl").write_text(LINES + "\0" * 400 + '\n{"id": "last", "text": ""}\n')
+    assert list(sources(path))[-1].load().id == "last"
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    for name in ("in", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "elsewhere" / "a.txt").write_text("<!-- a draft -->\nIt rained.")
+    (tmp_path / "in" / "link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "in" / "loop").symlink_to(tmp_path / "in")
+    assert [document.id for document in tsp.corpus(tmp_path / "in")] == ["a"]
+
+
+@pytest.mark.parametrize("name", ["d.tml", "d.json"])
+def test_records_made_in_python_are_written_whole(tmp_path, name):
+    events = tsp.Event("ei1", 3, 9, "rained"), tsp.Event("ei2", 14, 19, "froze")
+    document = tsp.Document("d", "It rained and froze.", events, links=(tsp.Link("ei1", "ei2", "before"),))
+    tsp.write(document, tmp_path / name)
+    assert tsp.read(tmp_path / name).edges == [("ei1", "ei2", tsp.Relation.BEFORE)]
+    with pytest.raises(InputError, match="names ei2"):
+        tsp.write(replace(document, events=events[:1]), tmp_path / name)

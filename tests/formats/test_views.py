@@ -116,7 +116,7 @@ def test_a_contradiction_shows_its_cycle_and_all_links_but_no_dates():
 
 
 def test_csv_rows_of_several_documents_join():
-    found = rows(write_csv(FLOOD) + write_csv(replace(FLOOD, id="again"), header=False))
+    found = rows(write_csv(FLOOD) + write_csv(replace(FLOOD, id="again")).partition(b"\n")[2])
     assert [row["document"] for row in found] == ["story"] * 10 + ["again"] * 10
     events = [(row["text"], row["earliest_start"], row["latest_end"]) for row in found[:10] if row["kind"] == "event"]
     assert events[:2] == [("failed", "", "2024-03-04"), ("flooded", "2024-03-04", "2024-03-04")]

@@ -23,10 +23,10 @@ _RELATIONS = {str(relation): relation for relation in Relation if relation not i
 _SAYS_NOTHING = {"NONE", "UNKNOWN"}
 
 
-def read_timeml(data: bytes, name: str, encoding: str | None = None) -> Document:
+def read_timeml(data: bytes, name: str, encoding: str | None = None, date_order: str | None = None) -> Document:
     """Read one document. `name` appears in messages, and its stem is the id of a document that has no DOCID."""
     annotation = Annotation(parse_xml(data, name, encoding), name)
-    document = validated(annotation.document(), name)
+    document = validated(annotation.document(date_order), name)
     for warning in annotation.warnings:
         log.warning("%s", warning)
     return document
@@ -51,7 +51,7 @@ class Annotation:
     def all(self, name: str) -> list[Element]:
         return self.elements.get(name, [])
 
-    def document(self) -> Document:
+    def document(self, date_order: str | None) -> Document:
         dct = next((timex for timex, element in self.timexes.items() if element is self.dct_element), None)
         names = ("".join(element.itertext()).strip() for element in self.all("DOCID") + self.all("DOCNO"))
         timexes = tuple(timex for timex in self.timexes if timex is not dct)
@@ -61,7 +61,7 @@ class Annotation:
             events=tuple(self.events),
             timexes=timexes,
             links=tuple(link for link, _ in self.links),
-            dct=dct or self._untagged_creation_time({timex.id for timex in timexes}),
+            dct=dct or self._untagged_creation_time({timex.id for timex in timexes}, date_order),
             prediction=self._prediction(),
             markup=etree.tostring(self.root.getroottree(), encoding="utf-8"),
             reserved=tuple(self.layout.spans[signal] for signal in self.all("SIGNAL") if signal in self.layout.spans),
@@ -74,10 +74,10 @@ class Annotation:
         published = [timex for function, timex in functions if function == "PUBLICATION_TIME"]
         return next(iter([timex for timex in created if timex in in_header] + created + in_header + published), None)
 
-    def _untagged_creation_time(self, taken: set[str]) -> Timex | None:
+    def _untagged_creation_time(self, taken: set[str], date_order: str | None) -> Timex | None:
         written = next(filter(None, ("".join(header.itertext()).strip() for header in self.all("DCT"))), None)
         try:
-            return creation_time(written, taken) if written else None
+            return creation_time(written, taken, date_order) if written else None
         except InputError as error:
             self.warnings.append(f"{self.name}: the DCT element is ignored: {error}")
             return None

@@ -14,7 +14,7 @@ from temporal_sp.errors import InputError
 from temporal_sp.formats.timeml.reader import Annotation
 from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, Run, attributes, parse_xml
 from temporal_sp.graph.relations import Relation
-from temporal_sp.graph.schemes import INTERVAL
+from temporal_sp.graph.schemes import INTERVAL, START_POINT
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TIMEX_FIELDS = {"tid": "id", "type": "type", "value": "value", "mod": "mod"}
@@ -28,9 +28,9 @@ def write_timeml(document: Document) -> bytes:
     A vague link is written only if the markup had it: TempEval-3's scorer would count it as an error. A character
     that XML cannot hold becomes a space, so offsets do not move.
     """
-    if document.scheme != INTERVAL.name:
+    if document.scheme != INTERVAL.name or {link.relation for link in document.links} & {*START_POINT.definite}:
         raise InputError(
-            f"{document.id}: {document.scheme} labels are not TimeML relations; write them with --format json or pairs"
+            f"{document.id}: start-point labels are not TimeML relations; write them with --format json or pairs"
         )
     source = _source(document)
     _write_creation_time(document, source)

@@ -5,16 +5,14 @@ import re
 from dataclasses import replace
 
 from temporal_sp.document import Document, Timex, fresh_ids
-from temporal_sp.errors import InputError
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.dates import spelt_out
 from temporal_sp.language.times.meaning import Meaning, Mention
 from temporal_sp.language.times.normaliser import Normal, normalise
 from temporal_sp.language.times.phrases import find_mentions, read_phrase
+from temporal_sp.values import require_date_order
 
 log = logging.getLogger(__name__)
-
-_DATE_ORDERS = ("month-first", "day-first")
 
 
 def find_timexes(document: Document, words: Words, date_order: str | None = None) -> tuple[Timex, ...]:
@@ -61,8 +59,7 @@ def _filled(timex: Timex, normal: Normal) -> Timex:
 
 
 def _normals(document: Document, words: Words, mentions: list[Mention], date_order: str | None) -> list[Normal]:
-    if date_order not in (None, *_DATE_ORDERS):
-        raise InputError(f"the date order must be one of {', '.join(_DATE_ORDERS)}, not {date_order!r}")
+    require_date_order(date_order)
     if date_order is None:
         _warn_of_mixed_orders(document, mentions)
     mentions = [mention._replace(meaning=spelt_out(mention.meaning, date_order)) for mention in mentions]
