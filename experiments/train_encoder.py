@@ -34,13 +34,12 @@ from temporal_sp.training import tuned_profiles
 
 RESULTS = Path(__file__).parent / "results"
 CORPORA = {"tbdense": INTERVAL, "te3": INTERVAL, "matres": START_POINT}
-# Each adapter's settings and seed.
+# Each shipped adapter's settings and seed.
 ADAPTERS = {
-    "three-layers": (EncoderSettings(layers=3), 0),
-    "five-layers": (EncoderSettings(), 1),
-    "three-layers-structured": (EncoderSettings(layers=3, structured=0.3), 2),
+    "three-layers": (EncoderSettings(layers=3, structured=0.0), 0),
+    "five-layers": (EncoderSettings(structured=0.0), 1),
+    "three-layers-structured": (EncoderSettings(layers=3), 2),
 }
-SHIPPED = ("five-layers", "three-layers")
 # Corpus, profile, what becomes of the gold links, and metric.
 TESTS = (
     ("tbdense:test", "dense-labels", "replace", "accuracy"),
@@ -74,7 +73,7 @@ def adapter(name: str, sets: list[TrainingSet]) -> EncoderScorer:
 
 def ship(output: Path) -> None:
     sets = training_sets()
-    members = [adapter(name, sets) for name in SHIPPED]
+    members = [adapter(name, sets) for name in ADAPTERS]
     if any(member.layout != members[0].layout for member in members):
         raise SystemExit(f"the cached adapters differ in their layout; remove {CACHE / 'encoder'}")
     encoder = EncoderScorer(members[0].layout, [part for member in members for part in member.adapters])
@@ -83,7 +82,7 @@ def ship(output: Path) -> None:
     settings = {
         "method": "encoder",
         "train": [f"{name}:train" for name in CORPORA],
-        "adapters": [{**asdict(ADAPTERS[name][0]), "seed": ADAPTERS[name][1]} for name in SHIPPED],
+        "adapters": [{**asdict(ADAPTERS[name][0]), "seed": ADAPTERS[name][1]} for name in ADAPTERS],
         "held_out": scores,
     }
     trained_on = frozenset(parsed.document.id for part in sets for parsed in part.train)
@@ -107,7 +106,7 @@ def compare(model: tsp.Model) -> dict[str, dict[str, float]]:
             name: np.concatenate([scorer.scores(*document, part.head) for document in documents])
             for name, scorer in scorers.items()
         }
-        scores["shipped adapters"] = np.mean([scores[name] for name in SHIPPED], axis=0)
+        scores["shipped adapters"] = np.mean([scores[name] for name in ADAPTERS], axis=0)
         scores["mixed"] = model.scorer.mixes[part.head].of(scores["shipped adapters"], scores["sparse"])
         for name, found in scores.items():
             right = found[:, :-1].argmax(axis=1) == np.concatenate(gold)

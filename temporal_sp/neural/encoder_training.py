@@ -51,7 +51,7 @@ class EncoderSettings:
     dropout: float = 0.15
     cue_dropout: float = 0.15
     implied: float = 0.5
-    structured: float = 0.0
+    structured: float = 0.3
     repeats: int = 2
     least_cue_count: int = 10
 
