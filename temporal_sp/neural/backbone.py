@@ -108,7 +108,7 @@ def _download(name: str) -> tuple[Any, Any]:
             with _quiet():
                 options: dict[str, Any] = {"local_files_only": local, "trust_remote_code": False}
                 # Where peft is installed, the search for an adapter's file has to be told on its own to stay local.
-                peft = {"adapter_kwargs": {"local_files_only": local}}
+                peft: dict[str, Any] = {"adapter_kwargs": {"local_files_only": local}}
                 model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **options, **peft)
                 tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
             if len(tokenizer) <= len(tokenizer.all_special_ids):
