@@ -3,14 +3,12 @@
 python -m experiments.train_encoder ship      train what is missing, mix, calibrate, write the model file
 python -m experiments.train_encoder compare   each adapter and each part of the shipped model, on dev
 python -m experiments.train_encoder test      the shipped model on the test sets
-python -m experiments.train_encoder speed     words a second and peak memory of `--model`, from raw text
 """
 
 import argparse
 import io
 import json
 import logging
-import resource
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -128,34 +126,19 @@ def test(model: tsp.Model) -> dict[str, dict[str, object]]:
     return rows
 
 
-def speed(model: tsp.Model) -> dict[str, float]:
-    """CPU time for the whole job on raw text, after a first document has loaded everything."""
-    first, *rest = (tsp.from_text(document.text, dct=document.dct.value) for document in tsp.corpus("tbdense:dev"))
-    model.predict(first)
-    start = time.process_time()
-    for document in rest:
-        model.predict(document)
-    words = sum(len(document.text.split()) for document in rest)
-    return {
-        "words_a_second": round(words / (time.process_time() - start)),
-        "peak_megabytes": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024),
-    }
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("step", choices=["ship", "compare", "test", "speed"])
+    parser.add_argument("step", choices=["ship", "compare", "test"])
     parser.add_argument("--model", type=Path, default=ASSETS / "encoder.tsp")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("temporal_sp").setLevel(logging.INFO)
     logging.getLogger("temporal_sp.learning.examples").setLevel(logging.ERROR)
-    if arguments.step != "speed":
-        load_backbone(DEFAULT_ENCODER).store = CACHE / "lower"
+    load_backbone(DEFAULT_ENCODER).store = CACHE / "lower"
     if arguments.step == "ship":
         ship(arguments.model)
         return
-    rows = {"compare": compare, "test": test, "speed": speed}[arguments.step](tsp.load(arguments.model))
+    rows = {"compare": compare, "test": test}[arguments.step](tsp.load(arguments.model))
     print(text := json.dumps(rows, indent=1))
     write_atomically(RESULTS / f"{arguments.model.stem}-{arguments.step}.json", f"{text}\n".encode())
 

@@ -93,7 +93,7 @@ class _Frontier:
         """A date may go once it is no point's nearest bound: if it comes back, the chain restores all that it meant."""
         done = self._nodes.intersection(nodes) - self._pinned
         self._nodes -= done
-        dates, bounds = list(map(self._point, self._dates)), set()
+        dates, bounds = list(map(self._point, self._dates)), set[int]()
         for point in (self.closure.point(node, end) for node in self._nodes for end in (0, 1)):
             bounds.update(self._nearest(dates, point))
         self.closure.forget([*done, *(date >> 1 for place, date in enumerate(self._dates) if place not in bounds)])
