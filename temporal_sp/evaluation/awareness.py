@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from temporal_sp.evaluation.counts import Counts
-from temporal_sp.graph.closure import Closure, Edge
+from temporal_sp.graph.closure import Edge, reduction
 from temporal_sp.graph.relations import Relation
 
 _SAME = {Relation.DURING, Relation.DURING_INV, Relation.IDENTITY}
@@ -17,14 +17,9 @@ class Side:
     """
 
     def __init__(self, edges: Sequence[Edge]) -> None:
-        self.closure = Closure()
-        self.counted: list[Edge] = []
-        self.stated: set[Edge] = set()
-        for source, target, relation in dict.fromkeys(map(_plain, edges)):
-            self.stated |= {(source, target, relation), (target, source, relation.converse)}
-            if not self.closure.entails(source, target, relation):
-                self.closure.add(source, target, relation)
-                self.counted.append((source, target, relation))
+        links = dict.fromkeys(map(_plain, edges))
+        self.counted, self.closure = reduction(links)
+        self.stated = {*links, *((target, source, relation.converse) for source, target, relation in links)}
 
     def verifies(self, edge: Edge) -> bool:
         return edge in self.stated or self.closure.entails(*edge)

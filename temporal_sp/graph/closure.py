@@ -1,6 +1,6 @@
 """Sound and complete reasoning over `<` and `<=` on end points, one link at a time."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 
 from temporal_sp.graph.relations import Relation
 
@@ -111,15 +111,14 @@ class Closure:
             table[:] = [mask & keep for mask in table]
 
 
-def reduction(edges: Sequence[Edge]) -> list[int]:
-    """Positions of the links that earlier ones do not imply. A link that contradicts earlier ones stays.
+def reduction(edges: Iterable[Edge]) -> tuple[list[Edge], Closure]:
+    """The links that earlier ones do not imply, and their closure. A link that contradicts earlier ones stays.
 
     This is the greedy pass of temporal awareness: it depends on the order of the links and need not be minimal.
     """
-    closure = Closure()
-    kept = []
-    for position, edge in enumerate(edges):
+    closure, kept = Closure(), []
+    for edge in edges:
         if not closure.entails(*edge):
             closure.add(*edge)
-            kept.append(position)
-    return kept
+            kept.append(edge)
+    return kept, closure

@@ -133,11 +133,3 @@ class PointGraph:
 def satisfiable(edges: Iterable[Edge]) -> bool:
     """Whether some time line satisfies all the links. Takes linear time."""
     return not len(PointGraph.of_edges(edges).tangled())
-
-
-def contradiction(edges: Iterable[Edge]) -> list[int]:
-    """Positions of the links on a shortest contradicting cycle, in its order. Empty if there is none."""
-    graph = PointGraph.of_edges(edges)
-    cycles = graph.cycles()
-    owners = graph.owner[cycles[0]].tolist() if cycles else []
-    return [owner for owner in dict.fromkeys(owners) if owner != GIVEN]

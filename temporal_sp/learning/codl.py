@@ -31,6 +31,7 @@ from temporal_sp.workers import Workers
 SETTLED = 0.01
 _SOLVER = Solver(work_limit=5000)
 _DOCUMENTS_FOR_SCALE = 200
+_STRETCH, _MARGIN = 400, 100
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,15 @@ def student_recipe(documents: int) -> Recipe:
 def closed_labels(task: Task, scores: Floats, profile: Profile) -> Ints:
     """Decode, filter, and give back to the filtered pairs the labels that the surviving ones entail."""
     labels, scheme = task.decide(scores, profile, _SOLVER).filtered(profile.vague_threshold), task.problem.scheme
-    pairs = task.pairs.tolist()
-    closure = Closure((i, j, scheme.labels[label]) for (i, j), label in zip(pairs, labels.tolist(), strict=True))
-    for pair in np.flatnonzero(labels == scheme.vague).tolist():
-        i, j = pairs[pair]
-        labels[pair] = scheme.labels.index(closure.relation(i, j, scheme.definite))
+    pairs, decided = task.pairs.tolist(), [scheme.labels[label] for label in labels.tolist()]
+    # A book is closed a stretch at a time, with a margin on each side, which keeps the cost linear.
+    for first in range(0, task.problem.nodes, _STRETCH):
+        bounds = np.array([-_MARGIN, 0, _STRETCH, _STRETCH + _MARGIN]) + first
+        low, start, end, high = np.searchsorted(task.pairs[:, 0], bounds).tolist()
+        closure = Closure((i, j, label) for (i, j), label in zip(pairs[low:high], decided[low:high], strict=True))
+        for pair in (start + np.flatnonzero(labels[start:end] == scheme.vague)).tolist():
+            i, j = pairs[pair]
+            labels[pair] = scheme.labels.index(closure.relation(i, j, scheme.definite))
     return labels
 
 

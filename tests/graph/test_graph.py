@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 from temporal_sp.graph.closure import Closure, reduction
-from temporal_sp.graph.points import contradiction, satisfiable
+from temporal_sp.graph.points import GIVEN, PointGraph, satisfiable
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL, START_POINT, paper_table
 from tests.timelines import edge_lists, entailed, models, where
@@ -43,14 +43,15 @@ def test_forgetting_a_node_keeps_what_it_implied(first, second):
 def test_contradiction_is_a_smallest_unsatisfiable_set(edges):
     assert satisfiable(edges) == bool(models(4, edges))
     sizes = (size for size in range(len(edges) + 1) for part in combinations(edges, size) if not models(4, part))
-    cycle = [edges[position] for position in contradiction(edges)]
+    graph = PointGraph.of_edges(edges)
+    cycle = [edges[owner] for found in graph.cycles()[:1] for owner in set(graph.owner[found]) - {GIVEN}]
     assert len(cycle) == next(sizes, 0)
     assert bool(models(4, cycle)) == (not cycle)
 
 
 @given(edge_lists().filter(lambda edges: models(4, edges)))
 def test_reduction_drops_just_what_earlier_links_imply(edges):
-    assert reduction(edges) == [n for n, edge in enumerate(edges) if not entailed(4, edges[:n], edge)]
+    assert reduction(edges)[0] == [edge for n, edge in enumerate(edges) if not entailed(4, edges[:n], edge)]
 
 
 @pytest.mark.parametrize("scheme", [INTERVAL, START_POINT])

@@ -23,7 +23,6 @@ def words(text: str) -> frozenset[str]:
 # Words that lead to a time and seldom to a number, and those that lead to either.
 TIME_PREPOSITIONS = words("in since until till during before after throughout")
 PREPOSITIONS = TIME_PREPOSITIONS | words("on by from through between for of to")
-POSSESSIVES = words("my your his her its our their 's ’s")
 _LABELS = words(
     """no no. number # № id ref reference code version v ver room suite flight route model serial page pages p. pp.
     port error ticket invoice section chapter box ext extension lot batch item iso rfc isbn doi tel phone fax mrn pin
