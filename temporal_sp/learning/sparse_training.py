@@ -16,6 +16,7 @@ from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Problem
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.learning.examples import Gold, gold_pairs
+from temporal_sp.learning.logistic import fit_logistic
 from temporal_sp.learning.perceptron import Example, Perceptron, Recipe, weight_columns
 from temporal_sp.learning.scorer import NEVER_VAGUE
 from temporal_sp.learning.sparse import Head, SparseScorer, rounded
@@ -112,11 +113,7 @@ def _vague_score(documents: Sequence[Labelled], index: Index) -> tuple[Floats, f
     vague = np.concatenate([document.gold.stated_vague[document.gold.stated] for document in documents])
     if vague.all() or not vague.any():
         return weights, NEVER_VAGUE
-    from sklearn.linear_model import LogisticRegression
-
     matrix = vstack([part.features.matrix(index)[np.flatnonzero(part.gold.stated)] for part in documents]).tocsr()
     seen = np.unique(matrix.indices)
-    fitted = LogisticRegression(C=VAGUE_C, solver="liblinear", dual=True, max_iter=1000, random_state=0)
-    fitted.fit(matrix[:, seen], vague)
-    weights[seen] = fitted.coef_[0]
-    return weights, float(fitted.intercept_[0])
+    weights[seen], bias = fit_logistic(matrix[:, seen], vague, VAGUE_C)
+    return weights, bias

@@ -11,6 +11,7 @@ from temporal_sp.errors import InputError
 from temporal_sp.language.event_features import CLASS, EXTENT, Facts, free_tokens
 from temporal_sp.language.events import EventTagger, Linear
 from temporal_sp.language.parsing import Parsed
+from temporal_sp.learning.logistic import fit_logistic
 
 _DEFAULT_CLASS = "OCCURRENCE"
 # Inverse strengths of the L2 penalty.
@@ -67,21 +68,15 @@ def _events_by_token(parsed: Parsed) -> dict[int, str]:
 
 def _fit(features: Ints, targets: Bools, weights: Floats, strength: float, seed: int) -> Linear:
     """[templates, rows] of hashes and [outputs, rows] of answers to one logistic regression an output."""
-    from sklearn.linear_model import LogisticRegression
-
     seen = np.bincount(features.ravel()) > 0
     keys, columns = np.flatnonzero(seen).astype(np.uint32), np.cumsum(seen, dtype=np.int32)[features.T.ravel()] - 1
     offsets = np.arange(0, features.size + 1, len(features), dtype=np.int32)
     matrix = csr_array((np.ones(features.size), columns, offsets), (features.shape[1], len(keys)))
     # Two templates of one word may share a hash.
     matrix.sum_duplicates()
-    learner = LogisticRegression(
-        C=strength, solver="liblinear", dual=True, tol=0.1, max_iter=1000, random_state=seed % 2**32
-    )
     coefficients, bias = np.zeros((len(keys), len(targets))), np.zeros(len(targets), dtype=np.float32)
     for output, target in enumerate(targets):
-        learner.fit(matrix, target, sample_weight=weights)
-        coefficients[:, output], bias[output] = learner.coef_[0], learner.intercept_[0]
+        coefficients[:, output], bias[output] = fit_logistic(matrix, target, strength, seed, 0.1, weights)
     size = np.abs(coefficients).max(axis=1)
     kept = size >= min(_NEGLIGIBLE, size.max())
     return Linear(keys[kept], coefficients[kept].astype(np.float16), bias)
