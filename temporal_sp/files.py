@@ -8,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from platformdirs import user_cache_path
+
 from temporal_sp.errors import DiskFullError, InputError, TspError
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -108,6 +110,4 @@ def cache_folder() -> Path:
     """Where downloads are kept: `$TSP_CACHE`, else the user's cache folder."""
     if folder := os.environ.get("TSP_CACHE"):
         return Path(folder)
-    import pooch
-
-    return Path(pooch.os_cache("temporal_sp"))
+    return user_cache_path("temporal_sp")

@@ -4,6 +4,7 @@ Results come in the order of the items and only a few are in flight, so the outp
 is spread, and memory does not grow with the number of items.
 """
 
+import gc
 import logging
 import pickle
 import secrets
@@ -59,6 +60,11 @@ class Workers:
                 yield _collect(pending.popleft())
 
 
+def collect_garbage_rarely() -> None:
+    """For processes of our own. We make many small records and few cycles, so the usual sweeps only cost time."""
+    gc.set_threshold(100_000, 20, 100)
+
+
 def _collect(future: Any) -> Any:
     result, messages = future.result()
     for level, message in messages:
@@ -96,6 +102,7 @@ def _start_process(token: str, payload: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if parent := multiprocessing.parent_process():
         threading.Thread(target=follow, args=(parent.pid,), daemon=True).start()
+    collect_garbage_rarely()
     _install(token, payload)
 
 

@@ -11,6 +11,7 @@ import click
 
 from temporal_sp.errors import TspError
 from temporal_sp.version import __version__
+from temporal_sp.workers import collect_garbage_rarely
 
 COMMANDS = {
     "predict": "Order the events of documents.",
@@ -69,5 +70,6 @@ def tsp(context: click.Context, quiet: bool, verbose: bool) -> None:
 def main() -> None:
     # Our matrices are too small for BLAS threads, which only cost start-up time and fight with --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_rarely()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     tsp(prog_name="tsp")
