@@ -19,9 +19,9 @@ from temporal_sp.features.matrix import Features
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.schemes import scheme_named
 from temporal_sp.inference.linking import Task
-from temporal_sp.inference.problem import Solver
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.parsing import Parsed
+from temporal_sp.learning.calibration import SOLVER
 from temporal_sp.learning.examples import Gold
 from temporal_sp.learning.perceptron import Recipe
 from temporal_sp.learning.sparse import Head, SparseScorer, rounded
@@ -29,7 +29,6 @@ from temporal_sp.learning.sparse_training import Labelled, train_sparse
 from temporal_sp.workers import Workers
 
 SETTLED = 0.01
-_SOLVER = Solver(work_limit=5000)
 _DOCUMENTS_FOR_SCALE = 200
 _STRETCH, _MARGIN = 400, 100
 
@@ -69,7 +68,7 @@ def student_recipe(documents: int) -> Recipe:
 
 def closed_labels(task: Task, scores: Floats, profile: Profile) -> Ints:
     """Decode, filter, and give back to the filtered pairs the labels that the surviving ones entail."""
-    labels, scheme = task.decide(scores, profile, _SOLVER).filtered(profile.vague_threshold), task.problem.scheme
+    labels, scheme = task.decide(scores, profile, SOLVER).filtered(profile.vague_threshold), task.problem.scheme
     pairs, decided = task.pairs.tolist(), [scheme.labels[label] for label in labels.tolist()]
     # A book is closed a stretch at a time, with a margin on each side, which keeps the cost linear.
     for first in range(0, task.problem.nodes, _STRETCH):
