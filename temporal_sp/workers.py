@@ -4,6 +4,7 @@ Results come in the order of the items and only a few are in flight, so the outp
 is spread, and memory does not grow with the number of items.
 """
 
+import atexit
 import gc
 import logging
 import pickle
@@ -63,6 +64,8 @@ class Workers:
 def collect_garbage_rarely() -> None:
     """For processes of our own. We make many small records and few cycles, so the usual sweeps only cost time."""
     gc.set_threshold(100_000, 20, 100)
+    # Taking spaCy's objects apart one by one, just before the system frees them all, is a sixth of a short run.
+    atexit.register(gc.freeze)
 
 
 def _collect(future: Any) -> Any:

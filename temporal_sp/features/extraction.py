@@ -111,8 +111,12 @@ def _keys(values: Ints, columns: Ints, salts: Ints) -> Ints:
     return total * _PLACES[-1] >> np.uint64(32)
 
 
+class _Hashes(dict[str, int]):
+    def __missing__(self, value: str) -> int:
+        return self.setdefault(value, _hash(value))
+
+
 def _hashes(rows: Sequence[Sequence[str]], names: Sequence[str]) -> Ints:
     values = list(chain.from_iterable(rows))
-    hashes = {value: _hash(value) for value in set(values)}
-    flat = np.fromiter(map(hashes.__getitem__, values), np.uint64, len(values))
+    flat = np.fromiter(map(_Hashes().__getitem__, values), np.uint64, len(values))
     return flat.reshape(len(rows), len(names))

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from temporal_sp.document import Event, Timex
 from temporal_sp.features.lexicon import COMPOUND_PREPOSITIONS, TIME_ADJECTIVES, TIME_ADVERBS, VERB_KINDS
-from temporal_sp.language.grammar import Grammar, grammar
+from temporal_sp.language.grammar import grammar
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.values import compare
 
@@ -36,7 +36,6 @@ class Nodes:
         self.tokens: list[int] = parsed.heads.tolist()
         self.sentences: list[int] = parsed.sentences.tolist()
         self.paths = [self.words.ancestors(token) if token >= 0 else [] for token in self.tokens]
-        self._grammars: dict[int, Grammar] = {}
         self._timexes = [n for n, node in enumerate(self.document.nodes) if isinstance(node, Timex) and self.paths[n]]
 
     @cached_property
@@ -80,20 +79,15 @@ class Nodes:
                 anchors.append((timex, "sentence" if timex >= 0 else ""))
         return anchors
 
-    def _grammar(self, token: int) -> Grammar:
-        if token not in self._grammars:
-            self._grammars[token] = grammar(self.words, token)
-        return self._grammars[token]
-
     def _time(self, token: int) -> str:
         """Tense or modal, with aspect: what places a verb in time."""
-        found = self._grammar(token)
+        found = grammar(self.words, token)
         return f"{found.modality or found.tense} {found.aspect}"
 
     def _is_finite(self, token: int) -> bool:
         if not self.words.tags[token].startswith("VB"):
             return False
-        found = self._grammar(token)
+        found = grammar(self.words, token)
         return found.tense in _FINITE or bool(found.modality)
 
     @cached_property
@@ -154,7 +148,7 @@ class Nodes:
             "parent_kind": VERB_KINDS.get(parent, ""),
             "marker": self._marker(token),
             "clause": "" if clause is None else self._time(clause),
-            "report": "" if reporter is None else self._grammar(reporter).tense,
+            "report": "" if reporter is None else grammar(self.words, reporter).tense,
             "quoted": "yes" if self._quoted[token] else "no",
             "previous": words.lowers[first - 1] if first else "",
             "next": words.lowers[last] if last < len(words) else "",
@@ -165,7 +159,7 @@ class Nodes:
     def _event(self, number: int, event: Event) -> dict[str, str]:
         words, path = self.words, self.paths[number]
         token = path[0]
-        found, children = self._grammar(token), words.children[token]
+        found, children = grammar(self.words, token), words.children[token]
         roles = {words.deps[child]: child for child in reversed(children)}
         subject = roles.get("nsubj", roles.get("nsubjpass", roles.get("det")))
         thing = roles.get("dobj", roles.get("ccomp", roles.get("xcomp", roles.get("prep"))))

@@ -79,11 +79,11 @@ def _cycles(problem: Problem, graph: PointGraph) -> Iterator[tuple[PointGraph, l
 
 def _cut(problem: Problem, graph: PointGraph, cycle: list[int]) -> tuple[tuple[int, int], ...]:
     """Each pair on the cycle, with the labels that would keep it there. One strict edge is all that it needs."""
-    needs_strict = not (graph.strict[cycle] & (graph.owner[cycle] == GIVEN)).any()
+    needs_strict = not any(graph.strict.item(edge) and graph.owner.item(edge) == GIVEN for edge in cycle)
     sets: dict[int, int] = {}
     for edge in cycle:
-        if (pair := int(graph.owner[edge])) != GIVEN:
-            second = problem.pairs[pair, 1]
-            early, late = (int(2 * (p >> 1 == second) + (p & 1)) for p in (graph.early[edge], graph.late[edge]))
+        if (pair := graph.owner.item(edge)) != GIVEN:
+            second, ends = problem.pairs.item(pair, 1), (graph.early.item(edge), graph.late.item(edge))
+            early, late = [2 * (point >> 1 == second) + (point & 1) for point in ends]
             sets[pair] = sets.get(pair, -1) & _implying(problem.scheme, early, late, needs_strict and edge == cycle[0])
     return tuple(sorted(sets.items()))

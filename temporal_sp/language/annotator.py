@@ -46,8 +46,8 @@ class Annotator:
 
 
 def _warn_unless_english(document: Document, words: Words) -> None:
-    spelt = [word for word in words.lowers[:2000] if word.isalpha()]
-    letters = [letter for letter in document.text[:2000] if letter.isalpha()]
+    spelt = list(filter(str.isalpha, words.lowers[:2000]))
+    letters = "" if (start := document.text[:2000]).isascii() else "".join(filter(str.isalpha, start))
     foreign_script = sum(letter > _LAST_LATIN for letter in letters) > len(letters) / 2
     if foreign_script or (len(spelt) >= _FEW_WORDS and sum(word in _ENGLISH for word in spelt) < len(spelt) / 25):
         log.warning("%s: the text does not look like English prose, so what is found may mean little", document.id)

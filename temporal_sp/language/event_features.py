@@ -42,12 +42,11 @@ _WIDTH = 3
 _MULTIPLIER = np.uint32(0x9E3779B1)
 
 
-@lru_cache(maxsize=2**16)
 def _hash(text: str) -> int:
     return crc32(text.encode(errors="replace"))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _of_text(text: str) -> bytes:
     word = text.lower()
     letters = "a" if text.islower() else "A" if text.isupper() else "Aa"
@@ -55,7 +54,7 @@ def _of_text(text: str) -> bytes:
     return _packed(word, shape, word[-2:], word[-3:], word[-4:], word[:5])
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _of_lemma(lemma: str) -> bytes:
     return _packed(lemma, noun_kind(lemma), verb_kind(lemma))
 

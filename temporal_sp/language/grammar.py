@@ -32,6 +32,12 @@ class Grammar(NamedTuple):
 
 
 def grammar(words: Words, token: int) -> Grammar:
+    if token not in words.grammars:
+        words.grammars[token] = _grammar(words, token)
+    return words.grammars[token]
+
+
+def _grammar(words: Words, token: int) -> Grammar:
     """A predicate such as "ill" in "was ill" takes its attributes from the copula."""
     pos = _POS.get(words.pos[token], "OTHER")
     verb, head = token, words.heads[token]

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from temporal_sp.arrays import Ints
 from temporal_sp.document import Document
+from temporal_sp.language.blas import one_thread
 from temporal_sp.language.lemmas import Lemmas, lemmas_of
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _PIECE_CHARACTERS = 20_000
 _BREAKS = (re.compile(r"\n\s*\n\s*"), re.compile(r"[.!?]['\"”’]*\s+(?=[A-Z])"), re.compile(r"\s+"))
 _PARAGRAPH = re.compile(r"\n\s*\n")
 _WORD = re.compile(r"\S+")
+_COLUMNS: list[int | str] = ["ORTH", "LOWER", "LEMMA", "TAG", "POS", "DEP", "HEAD", "SENT_START", "IS_SPACE", "LENGTH"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class Words:
             if head != token:
                 children[head].append(token)
         return children
+
+    @cached_property
+    def grammars(self) -> dict[int, Any]:
+        """Where `grammar` keeps its answers, which the time finder, the event tagger and the features all ask for."""
+        return {}
 
     def ancestors(self, token: int) -> list[int]:
         """The token, its head and so on up to the root."""
@@ -113,14 +120,16 @@ def parse(text: str, nlp: "Language") -> Words:
         for token in np.searchsorted(starts, [gap.end() for gap in _PARAGRAPH.finditer(piece)]).tolist():
             if token < len(tokens):
                 tokens[token].is_sent_start = True
-        _extend(words, nlp(tokens, disable=lemmas.skipped), (starts + offset).tolist(), lemmas)
+        with one_thread():
+            tokens = nlp(tokens, disable=lemmas.skipped)
+        _extend(words, tokens, starts + offset, lemmas)
     return words
 
 
 def words_of(tokens: "Doc") -> Words:
     """The words of a text that someone else's pipeline has parsed."""
     words = Words([], [], [], [], [], [], [], [], [], [])
-    _extend(words, tokens, tokens.to_array("IDX").tolist())
+    _extend(words, tokens, tokens.to_array("IDX").astype(np.int64))
     return words
 
 
@@ -135,15 +144,16 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
-def _extend(words: Words, tokens: "Doc", starts: list[int], rules: Lemmas | None = None) -> None:
+def _extend(words: Words, tokens: "Doc", starts: Ints, rules: Lemmas | None = None) -> None:
     if not len(tokens):
         return
-    table = tokens.to_array(["ORTH", "LOWER", "LEMMA", "TAG", "POS", "DEP", "HEAD", "SENT_START", "IS_SPACE"])
+    table = cast(Ints, tokens.to_array(_COLUMNS))
     kept = np.flatnonzero(table[:, 8] == 0)
-    strings = {key: tokens.vocab.strings[key] for key in np.unique(table[:, :6]).tolist()}
-    texts, lowers, lemmas, tags, pos, deps = ([strings[key] for key in row] for row in table[kept, :6].T.tolist())
     if rules and rules.skipped:
-        lemmas, pos = map(list, zip(*rules.of(list(zip(texts, tags, deps, strict=True))), strict=True))
+        table[:, [2, 4]] = rules.of(table[:, [0, 3, 5]])
+    keys, places = np.unique(table[kept, :6].T, return_inverse=True)
+    strings = np.array([*map(tokens.vocab.strings.__getitem__, keys.tolist())], dtype=object)
+    texts, lowers, lemmas, tags, pos, deps = strings[places.reshape(6, -1)].tolist()
     numbers = np.full(len(tokens), -1)
     numbers[kept] = len(words) + np.arange(len(kept))
     heads = numbers[kept + table[kept, 6].astype(np.int64)]
@@ -151,11 +161,11 @@ def _extend(words: Words, tokens: "Doc", starts: list[int], rules: Lemmas | None
     words.sentences.extend((sentences + (words.sentences[-1] + 1 if words.sentences else 0)).tolist())
     # A word that hangs from white space becomes a root.
     words.heads.extend(np.where(heads < 0, numbers[kept], heads).tolist())
-    words.starts.extend(starts[token] for token in kept.tolist())
-    words.ends.extend(starts[token] + len(text) for token, text in zip(kept.tolist(), texts, strict=True))
+    words.starts.extend(starts[kept].tolist())
+    words.ends.extend((starts[kept] + table[kept, 9].astype(np.int64)).tolist())
     words.texts.extend(texts)
     words.lowers.extend(lowers)
-    words.lemmas.extend(lemma.lower() for lemma in lemmas)
+    words.lemmas.extend(map(str.lower, lemmas))
     words.tags.extend(tags)
     words.pos.extend(pos)
     words.deps.extend(deps)

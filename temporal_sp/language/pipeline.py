@@ -1,6 +1,5 @@
 """Finding and loading the spaCy pipeline, which is fetched once if it is not installed."""
 
-import asyncio
 import logging
 import tempfile
 from functools import cache
@@ -10,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from temporal_sp.errors import UnavailableError
 from temporal_sp.files import cache_folder
+from temporal_sp.language.blas import use_numpys_blas
+from temporal_sp.language.lemmas import lemmas_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -31,6 +32,7 @@ def load_pipeline(name: str = DEFAULT_PIPELINE) -> "Language":
     # A pipeline remembers every word that it meets, so a long run takes a fresh one now and then.
     if len(_load(name).vocab) > _MOST_WORDS:
         _load.cache_clear()
+        lemmas_of.cache_clear()
     return _load(name)
 
 
@@ -43,12 +45,15 @@ def _load(name: str) -> "Language":
         # spaCy would import any package of that name, and the name may come from a model file.
         if not Path(location).is_dir() and name not in _CHECKSUMS and name not in spacy.util.get_installed_models():
             raise OSError(name)
-        return spacy.load(location, exclude=["ner", "senter"])
+        # The list of strings is a head start for the vocabulary, which our own pipelines do not need.
+        nlp = spacy.load(location, exclude=["ner", "senter", *(["strings"] if name in _CHECKSUMS else [])])
     except (OSError, ValueError) as error:
         raise UnavailableError(
             f"{name}: not a spaCy pipeline that loads here; install it with `python -m spacy download {name}`, "
             "or give --spacy-model the folder that holds its config.cfg"
         ) from error
+    use_numpys_blas(nlp)
+    return nlp
 
 
 def locate_pipeline(name: str) -> str | Path:
@@ -72,6 +77,7 @@ def locate_pipeline(name: str) -> str | Path:
 
 def _fetch(name: str, folder: Path) -> None:
     """Unpack beside the target and rename, so that two first runs at once both end with one whole copy."""
+    import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,10 @@
 import pytest
+import spacy
+from threadpoolctl import threadpool_limits
 
 import temporal_sp as tsp
 from temporal_sp.errors import UnavailableError
-from temporal_sp.language import parsing, pipeline
+from temporal_sp.language import lemmas, parsing, pipeline
 from temporal_sp.language.parsing import parse, words_of
 
 TEXT = "Café 🙂 opened Sept. 14 and the\ntenants left\n\nA second paragraph began. It ended."
@@ -37,10 +39,31 @@ def test_white_space_in_a_hosts_parse_is_no_word(nlp):
     assert all(words.ancestors(token)[-1] < len(words) for token in range(len(words)))
 
 
-def test_remembered_lemmas_are_those_of_the_whole_pipeline(nlp):
+def test_the_parse_is_that_of_the_pipeline_as_spacy_loads_it(nlp):
+    stock = spacy.load(pipeline.locate_pipeline(pipeline.DEFAULT_PIPELINE), exclude=["ner"])
     for document in tsp.corpus("sample:dev"):
         text = " ".join(document.text.split())
-        assert parse(text, nlp) == words_of(nlp(text))
+        assert parse(text, nlp) == words_of(stock(text))
+
+
+def test_the_number_of_blas_threads_does_not_change_a_bit_of_the_parsers_input(nlp, monkeypatch):
+    tensors = []
+    monkeypatch.setattr(parsing, "_extend", lambda words, tokens, *rest: tensors.append(tokens.tensor.tobytes()))
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            parse(tsp.corpus("sample:dev")[0].text, nlp)
+    assert tensors[0] == tensors[1]
+
+
+def test_a_long_run_forgets_its_words_and_parses_as_before(monkeypatch):
+    old = pipeline.load_pipeline()
+    before = parse(TEXT, old)
+    monkeypatch.setattr(lemmas, "_MOST_REMEMBERED", 0)
+    assert parse(TEXT, old) == before
+    monkeypatch.setattr(pipeline, "_MOST_WORDS", len(old.vocab) - 1)
+    fresh = pipeline.load_pipeline()
+    assert len(fresh.vocab) < len(old.vocab)
+    assert parse(TEXT, fresh) == before
 
 
 def test_an_unknown_pipeline_says_what_to_install():

@@ -60,8 +60,8 @@ def _source(document: Document) -> Annotation:
 
 def _element(root: Element, name: str, values: dict[str, str]) -> Element:
     """A new element in the root's namespace, with those attributes that have a value."""
-    qualified = etree.QName(etree.QName(root).namespace, name)
-    return etree.Element(qualified, {key: _clean(value) for key, value in values.items() if value})
+    namespace = root.tag[: root.tag.rfind("}") + 1]
+    return root.makeelement(namespace + name, {key: _clean(value) for key, value in values.items() if value})
 
 
 def _append(source: Annotation, tags: list[str]) -> None:
