@@ -5,52 +5,31 @@ TempEval-3's silver corpus. Rewrites its table in docs/results.md.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
 import temporal_sp as tsp
 from experiments.lab import publish, table
+from experiments.timing import costs
 from temporal_sp.language.pipeline import DEFAULT_PIPELINE, locate_pipeline
 
 # The floor: read the same files, tag and parse them in batches with the same components, and write nothing.
 FLOOR = """
+import os
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import pathlib, sys, spacy
 nlp = spacy.load(sys.argv[1], exclude=["ner", "senter"])
+if sys.argv[3:]:
+    from temporal_sp.language.blas import use_numpys_blas
+    use_numpys_blas(nlp)
 for _ in nlp.pipe((path.read_text() for path in sorted(pathlib.Path(sys.argv[2]).glob("*.txt"))), batch_size=16):
     pass
 """
 FEW = 250
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-    cpu_seconds: float
-
-
-def cost(*arguments: object, runs: int = 1) -> Cost:
-    """Wall-clock time and peak memory of a Python process: the quickest of some runs."""
-    costs = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"failed: {' '.join(map(str, arguments))}")
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        costs.append(Cost(time.perf_counter() - start, megabytes, usage.ru_utime + usage.ru_stime))
-    return min(costs)
-
-
-def predict(path: Path, *options: object, runs: int = 1) -> Cost:
-    return cost("-m", "temporal_sp", "predict", path, "-o", f"{path}-out/", *options, runs=runs)
+def predict(path: Path, output: str, *options: object) -> list[object]:
+    return ["-m", "temporal_sp", "predict", path, "-o", path.parent / f"{output}-out", *options]
 
 
 def folder_of(folder: Path, documents: list[tsp.Document]) -> Path:
@@ -77,18 +56,27 @@ def compared(what: str, first: float, second: float, unit: str) -> list[str]:
     return row
 
 
+def contents(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
 def many_documents(root: Path, silver: list[tsp.Document]) -> list[list[str]]:
-    pipeline, dated = locate_pipeline(DEFAULT_PIPELINE), ("--dct-from", "filename")
+    floor, dated = ("-c", FLOOR, locate_pipeline(DEFAULT_PIPELINE)), ("--dct-from", "filename")
     one, few, everything = (folder_of(root / f"{n}", silver[:: len(silver) // n][:n]) for n in (1, FEW, len(silver)))
-    start, loading = predict(one, *dated, runs=5), cost("-c", FLOOR, pipeline, root / "nothing", runs=5)
-    small, whole, floor = predict(few, *dated), predict(everything, *dated), cost("-c", FLOOR, pipeline, everything)
-    serial = {path.name: path.read_bytes() for path in Path(f"{everything}-out").iterdir()}
-    two = predict(everything, *dated, "--jobs", 2)
-    if serial != {path.name: path.read_bytes() for path in Path(f"{everything}-out").iterdir()}:
+    start, loading = costs(predict(one, "one", *dated), [*floor, root / "nothing"], runs=10)
+    [small] = costs(predict(few, "few", *dated))
+    whole, two, stock, quickened = costs(
+        predict(everything, "serial", *dated),
+        predict(everything, "parallel", *dated, "--jobs", 2),
+        [*floor, everything],
+        [*floor, everything, "blas"],
+    )
+    if contents(root / "serial-out") != contents(root / "parallel-out"):
         raise SystemExit("two workers wrote other bytes than one")
     words = sum(len(document.text.split()) for document in silver)
     return [
-        compared(f"{len(silver):,} files ({words:,} words), against spaCy alone", whole.seconds, floor.seconds, "s"),
+        compared(f"{len(silver):,} files ({words:,} words), against spaCy alone", whole.seconds, stock.seconds, "s"),
+        compared("the same, against spaCy on NumPy's BLAS", whole.seconds, quickened.seconds, "s"),
         compared("one short file, against loading the pipeline", start.seconds, loading.seconds, "s"),
         compared("one worker, against two", whole.seconds, two.seconds, "s"),
         compared(f"peak memory for {len(silver):,} files, against {FEW}", whole.megabytes, small.megabytes, "MB"),
@@ -99,15 +87,13 @@ def long_documents(root: Path, silver: list[tsp.Document]) -> list[list[str]]:
     """Start-up, which would flatter the short text, is taken off both sides."""
     mixed, rows = [document for offset in range(10) for document in silver[offset::10]], []
     books = {words: book(root / f"{words}.txt", mixed, words) for words in (1, 5_000, 20_000, 50_000, 200_000)}
-    start = predict(books[1], runs=3)
     for short, options, what in (
         (5_000, ("-f", "tml"), "as TimeML"),
         (20_000, ("-f", "json"), "as JSON with date bounds"),
         (5_000, ("--work-limit", 0), "with the solver's fallback"),
     ):
-        small, large = (
-            predict(books[n], "--dct", "2006-12-31", *options, runs=runs) for n, runs in ((short, 3), (10 * short, 1))
-        )
+        commands = (predict(books[n], "book", "--dct", "2006-12-31", *options) for n in (1, short, 10 * short))
+        start, small, large = costs(*commands)
         name = f"{10 * short:,} words in one document, against {short:,}, {what}"
         rows.append(compared(name, large.seconds - start.seconds, small.seconds - start.seconds, "s"))
         if short == 20_000:

@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 import temporal_sp as tsp
-from experiments.benchmark import cost
 from experiments.lab import publish, table
 from experiments.parses import parsed_corpus
+from experiments.timing import costs
 
 # Each command, and the corpus that scores its model.
 COMMANDS = {
@@ -20,7 +20,7 @@ def main() -> None:
     rows = []
     for command, corpus in COMMANDS.items():
         with tempfile.TemporaryDirectory() as folder:
-            spent = cost("-m", "temporal_sp", *command.split(), "-o", path := Path(folder, "model.tsp"))
+            [spent] = costs(["-m", "temporal_sp", *command.split(), "-o", path := Path(folder, "model.tsp")])
             model, gold = tsp.load(path), parsed_corpus(corpus)
         answers = [model.predict(parsed.document, annotate=False, words=parsed.words) for parsed in gold]
         score = tsp.evaluate([parsed.document for parsed in gold], answers)
