@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
+from typing import NamedTuple
 
 from temporal_sp.errors import InputError
 from temporal_sp.graph.relations import Relation
@@ -42,6 +43,27 @@ class Period:
     @property
     def loose(self) -> "Period":
         return Period(self.start, self.end, exact=False)
+
+    @property
+    def marks(self) -> tuple["Mark", "Mark"]:
+        return Mark(self.start, True, -self.end), Mark(self.end, False, -self.start)
+
+
+class Mark(NamedTuple):
+    """Where a period starts or ends. Marks sort in the order of time.
+
+    Within one instant, ends come before starts, a day's end before its month's, and a month's start before its first
+    day's, which agrees with `compare`.
+    """
+
+    instant: int
+    opens: bool
+    minus_other_end: int
+
+    @property
+    def period(self) -> Period:
+        start, end = sorted((self.instant, -self.minus_other_end))
+        return Period(start, end)
 
 
 def require_date_order(date_order: str | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from temporal_sp.evaluation.counts import Counts
+from temporal_sp.evaluation.timegraph import Timegraph
 from temporal_sp.graph.closure import Edge, reduction
 from temporal_sp.graph.relations import Relation
 
@@ -29,10 +30,11 @@ def _plain(edge: Edge) -> Edge:
     return (edge[0], edge[1], Relation.SIMULTANEOUS) if edge[2] in _SAME else edge
 
 
-def compare(gold: Side, system: Side) -> Counts:
-    return Counts(
-        sum(map(gold.verifies, system.counted)),
-        len(system.counted),
-        sum(map(system.verifies, gold.counted)),
-        len(gold.counted),
-    )
+def verdicts(gold: Side | Timegraph, system: Side | Timegraph) -> list[tuple[Edge, Counts]]:
+    """Each counted link of either side, with what it adds to precision or to recall."""
+    precision = [(edge, Counts(gold.verifies(edge), 1, 0, 0)) for edge in system.counted]
+    return precision + [(edge, Counts(0, 0, system.verifies(edge), 1)) for edge in gold.counted]
+
+
+def compare(gold: Side | Timegraph, system: Side | Timegraph) -> Counts:
+    return Counts.total(counts for _, counts in verdicts(gold, system))

@@ -16,6 +16,14 @@ class Counts(NamedTuple):
     def total(cls, parts: Iterable["Counts"]) -> "Counts":
         return cls(*map(sum, zip(*parts, strict=True)))
 
+    @classmethod
+    def grouped(cls, parts: Iterable[tuple[str, "Counts"]]) -> dict[str, "Counts"]:
+        """The total for each name."""
+        groups: dict[str, list[Counts]] = {}
+        for name, counts in parts:
+            groups.setdefault(name, []).append(counts)
+        return {name: cls.total(group) for name, group in groups.items()}
+
     @property
     def precision(self) -> float:
         return 100 * self.system_matched / self.system_total if self.system_total else 0.0

@@ -8,7 +8,7 @@ from functools import partial
 from temporal_sp.arrays import Ints
 from temporal_sp.document import PAIR_TYPES, Document, Event, Link
 from temporal_sp.errors import InputError
-from temporal_sp.evaluation.awareness import Side
+from temporal_sp.evaluation.awareness import Side, verdicts
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import align, event_counts, timex_counts
 from temporal_sp.evaluation.labels import accuracy, definite_f1, paired_labels
@@ -16,9 +16,6 @@ from temporal_sp.evaluation.timegraph import Timegraph
 from temporal_sp.graph.closure import Edge
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import Scheme, scheme_named
-
-# Each counted link of one side, and whether the other side bears it out.
-Verdicts = list[tuple[Edge, bool]]
 
 
 @dataclass(frozen=True)
@@ -79,11 +76,6 @@ def _stated(document: Document, dangling: bool) -> list[Link]:
     return links
 
 
-def _verdicts(graph: type[Side] | type[Timegraph], gold: list[Edge], system: list[Edge]) -> tuple[Verdicts, Verdicts]:
-    truth, answer = graph(gold), graph(system)
-    return [(e, truth.verifies(e)) for e in answer.counted], [(e, answer.verifies(e)) for e in truth.counted]
-
-
 def _edges(links: Iterable[Link], with_vague: bool) -> list[Edge]:
     return [link.edge for link in links if with_vague or link.relation != Relation.VAGUE]
 
@@ -97,13 +89,11 @@ def _awareness(official: bool, gold: Document, system: Document, types: Collecti
         _edges(side, official and document.markup is not None and document.pairs is None)
         for side, document in ((links.gold, gold), (links.system, system))
     )
-    precision, recall = _verdicts(Timegraph if official else Side, truth, answer)
-    scored = [(edge, Counts(ok, 1, 0, 0)) for edge, ok in precision] + [
-        (edge, Counts(0, 0, ok, 1)) for edge, ok in recall
-    ]
+    side = Timegraph if official else Side
+    scored = verdicts(side(truth), side(answer))
     parts = {
-        "pair_type": _grouped((links.pair_type(edge), counts) for edge, counts in scored),
-        "label": _grouped((str(edge[2]), counts) for edge, counts in scored),
+        "pair_type": Counts.grouped((links.pair_type(edge), counts) for edge, counts in scored),
+        "label": Counts.grouped((str(edge[2]), counts) for edge, counts in scored),
     }
     return Measured(Counts.total(counts for _, counts in scored), parts)
 
@@ -138,13 +128,6 @@ def _entities(
 ) -> Measured:
     counts = count(gold, system)
     return Measured(counts[main], {"measure": counts})
-
-
-def _grouped(items: Iterable[tuple[str, Counts]]) -> dict[str, Counts]:
-    groups: dict[str, list[Counts]] = {}
-    for name, counts in items:
-        groups.setdefault(name, []).append(counts)
-    return {name: Counts.total(parts) for name, parts in groups.items()}
 
 
 METRICS = {

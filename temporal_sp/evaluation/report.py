@@ -64,11 +64,8 @@ class Score:
         return paired_test(self.counts, other.counts)
 
     def to_json(self) -> dict[str, Any]:
-        parts: dict[str, dict[str, list[Counts]]] = {}
-        for measured in self.documents.values():
-            for heading, named in measured.parts.items():
-                for name, counts in named.items():
-                    parts.setdefault(heading, {}).setdefault(name, []).append(counts)
+        each = [measured.parts for measured in self.documents.values()]
+        parts = {heading: Counts.grouped(item for one in each for item in one[heading].items()) for heading in each[0]}
         pairs = sum((measured.confusion for measured in self.documents.values()), Counter())
         labels = sorted({label for pair in pairs for label in pair}, key=_ORDER.__getitem__)
         confusion = {gold: {system: pairs[gold, system] for system in labels} for gold in labels}
@@ -78,9 +75,7 @@ class Score:
             **_figures(Counts.total(self.counts)),
             "interval": list(self.interval),
             "breakdown": {
-                heading: {
-                    name: _figures(Counts.total(named[name])) for name in sorted(named, key=lambda n: _ORDER.get(n, 0))
-                }
+                heading: {name: _figures(named[name]) for name in sorted(named, key=lambda n: _ORDER.get(n, 0))}
                 for heading, named in parts.items()
             },
             "confusion": confusion or None,

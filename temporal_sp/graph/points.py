@@ -46,10 +46,14 @@ class PointGraph:
 
     @classmethod
     def of_edges(cls, edges: Iterable[Edge], numbers: dict[Hashable, int] | None = None) -> "PointGraph":
-        """The graph of some links, owned by their positions. Nodes missing from `numbers` are added to it."""
-        numbers = {} if numbers is None else numbers
+        """The graph of some links, owned by their positions."""
+        return cls.of_owned_edges(enumerate(edges), {} if numbers is None else numbers)
+
+    @classmethod
+    def of_owned_edges(cls, edges: Iterable[tuple[int, Edge]], numbers: dict[Hashable, int]) -> "PointGraph":
+        """Nodes missing from `numbers` are added to it."""
         rows = []
-        for position, (source, target, relation) in enumerate(edges):
+        for position, (source, target, relation) in edges:
             first = 2 * numbers.setdefault(source, len(numbers))
             second = 2 * numbers.setdefault(target, len(numbers))
             points = (first, first + 1, second, second + 1)

@@ -18,10 +18,10 @@ log = logging.getLogger(__name__)
 def date_ties(periods: Mapping[int, Period], nodes: int) -> PointGraph:
     """Each dated node tied to the ends of its period, which are new points numbered in the order of time.
 
-    This orders dates however far apart they stand, with a number of edges that grows linearly. Where ends fall on
-    the same instant they are ordered so as to agree with `values.compare`. A node's ties are owned by its number.
+    This orders dates however far apart they stand, with a number of edges that grows linearly. Even marks of one
+    instant are strictly ordered, as the labels of `values.compare` need. A node's ties are owned by its number.
     """
-    keys = {node: ((p.start, 1, -p.end), (p.end, 0, -p.start)) for node, p in periods.items()}
+    keys = {node: period.marks for node, period in periods.items()}
     points = {key: 2 * (nodes + n) for n, key in enumerate(sorted({key for ends in keys.values() for key in ends}))}
     rows = []
     for node, (first, last) in keys.items():

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from temporal_sp.document import Document
 from temporal_sp.reasoning.checking import consistent_graph, dated_graph
-from temporal_sp.reasoning.network import Mark
 from temporal_sp.reasoning.ordering import Ordering
 from temporal_sp.reasoning.wording import first_and_last, period_name, within
-from temporal_sp.values import DAY, Period, calendar_day
+from temporal_sp.values import DAY, Mark, Period, calendar_day
 
 
 @dataclass(frozen=True, slots=True)

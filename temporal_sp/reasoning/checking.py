@@ -9,9 +9,10 @@ import numpy as np
 from temporal_sp.document import Document
 from temporal_sp.errors import ContradictionError
 from temporal_sp.graph.points import PointGraph, satisfiable
-from temporal_sp.reasoning.network import Mark, Step, calendar_graph, link_graph, link_step, steps
+from temporal_sp.reasoning.network import Step, calendar_graph, link_graph, link_step, steps
 from temporal_sp.reasoning.paths import shortest_cycle
 from temporal_sp.reasoning.wording import counted, mention, one_line
+from temporal_sp.values import Mark
 
 log = logging.getLogger(__name__)
 

@@ -7,30 +7,11 @@ position or, if it ties a timex to the calendar, by the number of links plus the
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from temporal_sp.document import Document, Link
 from temporal_sp.graph.points import GIVEN, PointGraph
 from temporal_sp.reasoning.wording import mention, period_name, sentence, within
-from temporal_sp.values import Period
-
-
-class Mark(NamedTuple):
-    """Where a period starts or ends. Marks sort in the order of time.
-
-    Marks of one instant are ordered by `<=` alone: ends before starts, a day's end before its month's, a month's
-    start before its first day's. So Monday may be BEFORE or IBEFORE Tuesday, and March may INCLUDE or be BEGUN_BY its
-    first day: annotators use both readings, and what follows from the marks holds under either.
-    """
-
-    instant: int
-    opens: bool
-    minus_other_end: int
-
-    @property
-    def period(self) -> Period:
-        start, end = sorted((self.instant, -self.minus_other_end))
-        return Period(start, end)
+from temporal_sp.values import Mark
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,27 +31,27 @@ class Step:
 
 def link_graph(document: Document) -> PointGraph:
     """The links between two different entities. A self-link orders nothing, so it has no edges."""
-    numbers, rows = document.numbers, []
-    for position, link in enumerate(document.links):
-        if link.source != link.target and link.source in numbers and link.target in numbers:
-            first, second = 2 * numbers[link.source], 2 * numbers[link.target]
-            points = (first, first + 1, second, second + 1)
-            rows += [(points[early], points[late], strict, position) for early, late, strict in link.relation.orders]
-    return PointGraph.of_intervals(len(numbers)) + PointGraph.of_rows(0, rows)
-
-
-def _marks(period: Period) -> tuple[Mark, Mark]:
-    return Mark(period.start, True, -period.end), Mark(period.end, False, -period.start)
+    numbers = document.numbers
+    edges = (
+        (position, link.edge)
+        for position, link in enumerate(document.links)
+        if link.source != link.target and link.source in numbers and link.target in numbers
+    )
+    return PointGraph.of_owned_edges(edges, {node.id: number for number, node in enumerate(document.nodes)})
 
 
 def calendar_graph(document: Document) -> tuple[PointGraph, list[Mark]]:
-    """The marks of all timex values as one chain, with each timex tied to its own two."""
-    marks = sorted({mark for period in document.periods.values() for mark in _marks(period)})
+    """The marks of all timex values as one chain, with each timex tied to its own two.
+
+    Marks of one instant are ordered by `<=` alone. So Monday may be BEFORE or IBEFORE Tuesday, and March may INCLUDE or
+    be BEGUN_BY its first day: annotators use both readings, and what follows from the marks holds under either.
+    """
+    marks = sorted({mark for period in document.periods.values() for mark in period.marks})
     point = {mark: number for number, mark in enumerate(marks, 2 * len(document.nodes))}
     rows = [(point[early], point[late], early.instant < late.instant, GIVEN) for early, late in pairwise(marks)]
     for timex, period in document.periods.items():
         node = document.numbers[timex]
-        opening, closing = (point[mark] for mark in _marks(period))
+        opening, closing = (point[mark] for mark in period.marks)
         ties = [(opening, 2 * node), (2 * node + 1, closing)]
         ties += [(late, early) for early, late in ties if period.exact]
         rows += [(early, late, False, len(document.links) + node) for early, late in ties]

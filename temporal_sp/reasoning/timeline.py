@@ -8,9 +8,10 @@ from temporal_sp.document import Document
 from temporal_sp.graph.points import PointGraph
 from temporal_sp.reasoning.bounds import Limits, limits
 from temporal_sp.reasoning.checking import Report, contradiction_report, dated_graph
-from temporal_sp.reasoning.network import Mark, link_graph
+from temporal_sp.reasoning.network import link_graph
 from temporal_sp.reasoning.ordering import Ordering
 from temporal_sp.reasoning.wording import mention, one_line
+from temporal_sp.values import Mark
 
 
 @dataclass(frozen=True)
