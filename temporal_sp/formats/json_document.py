@@ -69,7 +69,8 @@ def from_json(value: Any, name: str, default_id: str, date_order: str | None = N
         raise InputError(f"{name}: document format {given['version']} is newer than this release; upgrade temporal_sp")
     text = given.get("text")
     if not isinstance(text, str):
-        raise InputError(f'{name}: a document needs a "text" string; this one has {", ".join(given) or "no keys"}')
+        found = f"its text is {json.dumps(text)[:40]}" if "text" in given else f"it has {', '.join(given) or 'no keys'}"
+        raise InputError(f'{name}: a document needs a "text" string; {found}')
     try:
         events = [_entity(Event, item, text) for item in given.get("events") or ()]
         timexes = tuple(_entity(Timex, item, text) for item in given.get("timexes") or ())

@@ -21,7 +21,13 @@ _SHORT = dict(zip(("b", "a", "i", "ii", "s", "v"), INTERVAL.labels, strict=True)
 # The verb-clause corpus's OVERLAP stands for any of several relations, so it says nothing definite.
 _INTERVAL_LABELS = _SHORT | {relation.lower(): relation for relation in Relation} | {"overlap": Relation.VAGUE}
 _START_LABELS = dict(zip(("before", "after", "equal", "vague"), START_POINT.labels, strict=True))
-_LABEL_HEADINGS = {"label", "relation", "rel", "reltype", "type", "tlink"}
+# What a header row may call the document, the two ids and the label.
+_HEADINGS = (
+    re.compile(r"(doc(ument)?|file)(id|name)?"),
+    re.compile(r"(source|src|from|first)(id)?|(id|eid|eiid|event|entity)1"),
+    re.compile(r"(target|tgt|to|second)(id)?|(id|eid|eiid|event|entity)2"),
+    re.compile(r"label|rel(ation)?(type)?|type|tlink"),
+)
 _ID = re.compile(r"(ei?|t)\d+", re.IGNORECASE)
 
 
@@ -94,7 +100,7 @@ def read_pair_list(path: Path, encoding: str | None = None) -> PairList:
         row = _row(fields)
         if row is None:
             has_ids = len(fields) > 3 and _ID.fullmatch(fields[1]) and _ID.fullmatch(fields[2])
-            if rows or _is_matres(fields) or (has_ids and fields[3].lower() not in _LABEL_HEADINGS):
+            if rows or _is_matres(fields) or (has_ids and not _HEADINGS[-1].fullmatch(fields[3].lower())):
                 raise InputError(
                     f"{path}:{number}: expected 'document id1 id2 [label]' with a label such as "
                     f"{', '.join(_SHORT)} or BEFORE, or a MATRES row; found {' '.join(fields)[:80]!r}"
@@ -112,6 +118,8 @@ def read_pair_list(path: Path, encoding: str | None = None) -> PairList:
 
 
 def _lines(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each row's fields that are not empty, in the usual order if a header row names the columns."""
+    columns: list[int] | None = None
     for number, line in enumerate(text.splitlines(), 1):
         if line.lstrip().startswith("#"):
             continue
@@ -120,8 +128,25 @@ def _lines(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
             fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if separator else line.split()
         except csv.Error as error:
             raise InputError(f"{path}:{number}: {error}") from error
-        if fields := [original(field.strip()) for field in fields if field.strip()]:
-            yield number, fields
+        if columns is None and (columns := _columns(fields)):
+            continue
+        filled = _filled(fields)
+        if columns and not _is_matres(filled):
+            filled = _filled(fields[column] for column in columns if column < len(fields))
+        if filled:
+            yield number, filled
+
+
+def _filled(fields: Iterable[str]) -> list[str]:
+    return [original(field.strip()) for field in fields if field.strip()]
+
+
+def _columns(fields: list[str]) -> list[int] | None:
+    """The places of the document, the ids and any label, if this is a header that leaves no doubt of them."""
+    names = [re.sub(r"[\W_]", "", field.lower()) for field in fields]
+    found = [[n for n, name in enumerate(names) if heading.fullmatch(name)] for heading in _HEADINGS]
+    found = found[:3] if sum(map(bool, names)) == 3 else found
+    return [places[0] for places in found] if all(len(places) == 1 for places in found) else None
 
 
 def _is_matres(fields: list[str]) -> bool:

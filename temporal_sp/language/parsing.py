@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 _PIECE_CHARACTERS = 20_000
 _BREAKS = (re.compile(r"\n\s*\n\s*"), re.compile(r"[.!?]['\"”’]*\s+(?=[A-Z])"), re.compile(r"\s+"))
 _PARAGRAPH = re.compile(r"\n\s*\n")
-_WORD = re.compile(r"\S+")
+# Control characters, zero-width spaces and stray byte order marks part words as spaces do.
+_WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]+")
 _COLUMNS: list[int | str] = ["ORTH", "LOWER", "LEMMA", "TAG", "POS", "DEP", "HEAD", "SENT_START", "IS_SPACE", "LENGTH"]
 
 

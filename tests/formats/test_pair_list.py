@@ -48,6 +48,24 @@ def test_other_ways_of_saving_give_the_same_pairs(labelled, change):
     )
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("document,target,source,label", "{0},{2},{1},{3}"),
+        ("Relation;From ID;To ID;Doc ID", "{3};{1};{2};{0}"),
+        (",doc_id,eid1,eid2,note,rel_type", "7,{0},{1},{2},,{3}"),
+        ("doc source target gold", "{0} {1} {2} {3}"),
+    ],
+)
+def test_a_header_row_says_which_column_is_which(labelled, header, row):
+    rows = [row.format(*line.split()) for line in DENSE.splitlines()]
+    assert [link.edge for link in labelled("\n".join([header, *rows])).links] == EDGES
+
+
+def test_a_header_leaves_matres_rows_as_they_are(labelled):
+    assert labelled("docid\tverb1\tverb2\teiid1\teiid2\tlabel\n" + MATRES) == labelled(MATRES)
+
+
 def test_labels_are_optional(labelled):
     document = labelled("doc id1 id2\nharbour e1 ei12\n")
     assert (document.pairs, document.links) == ((("ei11", "ei12"),), ())

@@ -17,6 +17,11 @@ def test_line_ends_and_spacing_do_not_change_the_parse(nlp):
     assert [other[start:end] for start, end in zip(spaced.starts, spaced.ends, strict=True)] == plain.texts
 
 
+@pytest.mark.parametrize("invisible", ["\0", "\x1a", "\x7f", "\u200b", "\ufeff", "\ud800"], ids=ascii)
+def test_an_invisible_character_is_no_part_of_a_word(nlp, invisible):
+    assert parse(TEXT.replace(" ", invisible), nlp) == parse(TEXT, nlp)
+
+
 def test_a_blank_line_ends_a_sentence_and_an_abbreviation_does_not(nlp):
     words = parse(TEXT, nlp)
     assert [words.sentences[words.texts.index(word)] for word in ("opened", "left", "second", "It")] == [0, 0, 1, 2]
