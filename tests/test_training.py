@@ -113,7 +113,10 @@ def test_a_model_can_carry_its_own_event_tagger(train, tmp_path):
     [
         ({"method": "svm"}, "choose from ap, ibt"),
         ({"depth": 3}, "no option depth"),
+        ({"epochs": -1}, "epochs must be a number above 0"),
+        ({"rate": "fast"}, "rate must be a number above 0"),
         ({"without": ["colour"]}, "no feature group"),
+        ({"without": "colour"}, "no feature group is called 'colour'"),
         ({"train": [tsp.from_text("It rained.")]}, "no training document has links"),
     ],
 )

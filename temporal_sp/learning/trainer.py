@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -15,6 +15,7 @@ from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Solver
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.learning.examples import TrainingSet
+from temporal_sp.learning.options import configured
 from temporal_sp.learning.perceptron import Recipe
 from temporal_sp.learning.scorer import Scorer
 from temporal_sp.learning.sparse import SparseScorer
@@ -55,12 +56,11 @@ def recipe_of(method: str, options: Mapping[str, Any]) -> Recipe:
     name, without = options.pop("recipe", "tuned"), options.pop("without", ())
     if name not in RECIPES:
         raise InputError(f"no recipe is called {name!r}; choose from {', '.join(RECIPES)}")
-    if unknown := options.keys() - {field.name for field in fields(Recipe)}:
-        raise InputError(f"the method {method} has no option {min(unknown)}")
     recipe = RECIPES[name][method]
     if "solver" in options:
         options["solver"] = Solver(options["solver"], recipe.solver.work_limit)
-    recipe = replace(recipe, **options)
+    recipe = configured(recipe, method, options)
+    without = [without] if isinstance(without, str) else without
     Extractor.of_groups([*(recipe.groups or ()), *without])
     return replace(recipe, groups=tuple(group for group in recipe.groups or GROUPS if group not in without))
 

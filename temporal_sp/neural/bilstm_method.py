@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 from temporal_sp.errors import InputError
 from temporal_sp.learning.examples import TrainingSet
+from temporal_sp.learning.options import configured
 from temporal_sp.learning.scorer import Scorer
 from temporal_sp.neural.gcl import Variant
 from temporal_sp.neural.gcl_training import ContextSettings, train_context
 from temporal_sp.neural.memory import Controller
-from temporal_sp.neural.options import configured
 from temporal_sp.neural.pairwise_training import PairwiseSettings, examples_of, train_pairwise
 from temporal_sp.workers import Workers
 

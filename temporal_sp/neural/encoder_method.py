@@ -6,13 +6,13 @@ from dataclasses import asdict
 from typing import Any
 
 from temporal_sp.learning.examples import TrainingSet
+from temporal_sp.learning.options import configured
 from temporal_sp.learning.sparse import SparseScorer
 from temporal_sp.learning.trainer import SparseTrainer
 from temporal_sp.neural.backbone import load_backbone
 from temporal_sp.neural.encoder import EncoderScorer
 from temporal_sp.neural.encoder_training import EncoderSettings, train_encoder
 from temporal_sp.neural.mixture import MixedScorer, fit_mix
-from temporal_sp.neural.options import configured
 from temporal_sp.neural.supervision import targets_of
 from temporal_sp.workers import Workers
 

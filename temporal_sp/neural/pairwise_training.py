@@ -34,7 +34,7 @@ class PairwiseSettings:
     documents that learns the training pairs by heart.
     """
 
-    glove: Path | None = None
+    glove: Path | str | None = None
     units: int = 128
     hidden: tuple[int, int] = (512, 128)
     epochs: int = 12
@@ -96,7 +96,7 @@ def halving_rmsprop(
 def train_pairwise(corpora: Sequence[Examples], settings: PairwiseSettings, seed: int) -> PairwiseScorer:
     tokens = {token for examples in corpora for sequence in examples.inputs.sequences for token in sequence}
     seen = {word for word, _ in tokens if word}
-    vectors = glove_vectors(settings.glove, seen) if settings.glove else spacy_vectors()
+    vectors = glove_vectors(Path(settings.glove), seen) if settings.glove else spacy_vectors()
     heads = [Head(each.head, each.scheme.name, each.scheme.vague in each.labels) for each in corpora]
     shape = Shape(
         heads,

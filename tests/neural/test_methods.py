@@ -30,7 +30,7 @@ def train(stories, glove, encoder):
         return replace(document, scheme=START_POINT.name, links=tuple(a for a in links if a.relation != "VAGUE"))
 
     def train(method, **changes):
-        options = {"glove": glove, "units": 16, "hidden": (64, 32), "epochs": 8, "rate": 0.01, "batch": 16}
+        options = {"glove": str(glove), "units": 16, "hidden": (64, 32), "epochs": 8, "rate": 0.01, "batch": 16}
         options |= {"word_dropout": 0.0, "vector_dropout": 0.0, "dropout": 0.0}
         if method == "encoder":
             options = {"encoder": encoder, "layers": 2, "width": 32, "epochs": 8, "rate": 0.01, "structured": 0.3}

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from math import inf
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from temporal_sp.errors import InputError
@@ -18,6 +20,6 @@ def configured(settings: _Settings, method: str, options: Mapping[str, Any]) -> 
     if unknown := options.keys() - {field.name for field in fields(settings)}:
         raise InputError(f"the method {method} has no option {min(unknown)}")
     for name in _POSITIVE:
-        if name in options and not 0 < options[name] < float("inf"):
-            raise InputError(f"{name} must be a number above 0, not {options[name]}")
+        if name in options and not (isinstance(options[name], Real) and 0 < options[name] < inf):
+            raise InputError(f"{name} must be a number above 0, not {options[name]!r}")
     return replace(settings, **options)
