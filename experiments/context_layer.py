@@ -123,7 +123,7 @@ def difference(first: Sequence[Score], second: Sequence[Score]) -> dict[str, obj
     found = paired_test(*pooled)
     over_seeds = ttest_rel([s.f1 for s in first], [s.f1 for s in second], alternative="greater")
     return {
-        "difference": round(found.f1, 1),
+        "difference": round(found.difference, 1),
         "interval": [round(end, 1) for end in found.interval],
         "p_documents": round(found.p_value, 3),
         "p_seeds": round(float(over_seeds.pvalue), 3),

@@ -108,7 +108,7 @@ def summary(runs: Sequence[Run]) -> dict[str, Any]:
 
 def gain(runs: Sequence[Run], baseline: Sequence[Run]) -> str:
     difference: Difference = paired_test(pooled(runs), pooled(baseline))
-    return f"{difference.f1:+.1f} ({difference.interval[0]:+.1f} to {difference.interval[1]:+.1f})"
+    return f"{difference.difference:+.1f} ({difference.interval[0]:+.1f} to {difference.interval[1]:+.1f})"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

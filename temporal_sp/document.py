@@ -1,7 +1,7 @@
 """The frozen records that pass between the parts: a document, its events and times, and the links among them."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import count
 
@@ -99,10 +99,12 @@ class Document:
     """A text with its events, times and links.
 
     `timexes` leaves out the creation time, `dct`. `scheme` names the label set of the links. `pairs`, if not None,
-    lists the pairs of ids that are to be labelled. `dangling` holds the links of the file that name a missing id,
-    each with its place among all the file's links. `markup` is the TimeML that the document was read from, which
-    writing takes up again so that nothing unmodelled is lost; `reserved` holds the spans of its SIGNAL tags, where
-    no new event or time can go.
+    lists the pairs of ids that are to be labelled.
+
+    The rest is the readers' own. `date_order` is the one that it was read with. `dangling` holds the links of the file
+    that name a missing id, each with its place among all the file's links. `markup` is the TimeML that the document
+    was read from, which writing takes up again so that nothing unmodelled is lost; `reserved` holds the spans of its
+    SIGNAL tags, where no new event or time can go.
     """
 
     id: str
@@ -114,6 +116,8 @@ class Document:
     scheme: str = "interval"
     pairs: tuple[tuple[str, str], ...] | None = field(default=None, repr=False)
     prediction: Prediction | None = None
+    _: KW_ONLY
+    date_order: str | None = field(default=None, repr=False, compare=False)
     dangling: tuple[tuple[int, Link], ...] = field(default=(), repr=False, compare=False)
     markup: bytes | None = field(default=None, repr=False, compare=False)
     reserved: tuple[tuple[int, int], ...] = field(default=(), repr=False, compare=False)
@@ -163,6 +167,11 @@ class Document:
         from temporal_sp.formats.page.render import notebook_view
 
         return notebook_view(self)
+
+
+def require_document(given: object, function: str) -> None:
+    if not isinstance(given, Document):
+        raise InputError(f"{function} takes one Document, from read() or from_text(), not {type(given).__name__}")
 
 
 def fresh_ids(prefix: str, taken: Container[object]) -> Iterator[str]:

@@ -47,7 +47,8 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
 
 def wrong_encoding(name: str, encoding: str | None) -> InputError:
     return InputError(
-        f"{name}: not {encoding or 'UTF-8'} text; name its encoding with --encoding, such as cp1252 or utf-16"
+        f"{name}: not {encoding or 'UTF-8'} text; name its encoding with --encoding, such as cp1252 or utf-16, "
+        "in a run of its own if other inputs differ"
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from temporal_sp.arrays import Ints
-from temporal_sp.document import Document, Prediction, pair_array
+from temporal_sp.document import Document, Prediction, pair_array, require_document
 from temporal_sp.errors import InputError
 from temporal_sp.features.candidates import candidate_pairs
 from temporal_sp.graph.points import satisfiable
@@ -28,6 +28,7 @@ from temporal_sp.learning.scorer import Scorer
 from temporal_sp.learning.sparse import SparseScorer
 from temporal_sp.model_file import Contents, read_model, write_model
 from temporal_sp.reasoning.checking import require_consistent
+from temporal_sp.reasoning.questions import find
 
 log = logging.getLogger(__name__)
 
@@ -94,8 +95,7 @@ class Model:
         definite label, and `keep` holds them as hard constraints. `pairs`, or the document's own list, names the
         pairs to label; they may come out vague. `words` is for callers inside this package that have a parse.
         """
-        if not isinstance(document, Document):
-            raise InputError(f"predict takes a Document, from read() or from_text(), not {type(document).__name__}")
+        require_document(document, "predict")
         if links not in LINK_MODES:
             raise InputError(f"links must be one of {', '.join(LINK_MODES)}, not {links!r}")
         name, chosen = self.profile_named(profile)
@@ -128,9 +128,11 @@ class Model:
 
     def explain(self, document: Document, source: str, target: str, *, profile: str | None = None) -> Explanation:
         """Why `source` stands to `target` as the document's link says or, if it has none, as the scorer would."""
+        require_document(document, "explain")
+        source, target = find(document, source).id, find(document, target).id
         chosen = self.profile_named(profile)[1]
         scheme = scheme_named(chosen.scheme)
-        pair = pair_array(_with_pairs(document, [(source, target)]), [(source, target)])
+        pair = pair_array(document, [(source, target)])
         if not len(pair):
             raise InputError(f"{document.id}: {source} is paired with itself")
         parsed = Annotator(self.spacy_model, self.tagger, find=False)(document)

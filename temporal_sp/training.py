@@ -108,6 +108,8 @@ def training_sets(
             log.warning("%s: %d of %d documents have no links to learn from", part.name, unlinked, len(part))
         for document in usable:
             heads.setdefault((part.family, document.scheme), ([], []))[0].append(document)
+    if not heads and any(document.links for part in train for document in part):
+        raise InputError("every training document is also in dev; leave out --dev to have some held out")
     if not heads:
         raise InputError("no training document has links; give TimeML with TLINKs or a pair list, or use `tsp codl`")
     for part in dev:

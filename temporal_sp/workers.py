@@ -9,6 +9,7 @@ import gc
 import logging
 import pickle
 import secrets
+import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -92,7 +93,6 @@ def _call(token: str, item: Any) -> tuple[Any, list[tuple[int, str]]]:
 def _start_process(token: str, payload: bytes) -> None:
     import multiprocessing
     import os
-    import signal
     import time
 
     def follow(parent: int) -> None:
@@ -110,12 +110,30 @@ def _start_process(token: str, payload: bytes) -> None:
 
 
 @contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker that starts in here inherits the hold, so Ctrl-C cannot catch it before it has begun to ignore that."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
 def _processes(jobs: int, token: str, payload: bytes) -> Iterator[tuple[_Submit, int]]:
     from loky import ProcessPoolExecutor
 
     executor = ProcessPoolExecutor(jobs, initializer=_start_process, initargs=(token, payload), env=_ONE_THREAD)
+
+    def submit(item: Any) -> Any:
+        with _interrupts_held():
+            return executor.submit(_call, token, item)
+
     try:
-        yield (lambda item: executor.submit(_call, token, item)), jobs
+        yield submit, jobs
     except BrokenExecutor as error:
         raise TspError("a worker process died, perhaps for lack of memory; run again with fewer jobs") from error
     finally:

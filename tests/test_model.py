@@ -177,3 +177,30 @@ def test_the_shipped_model_has_its_profiles_and_saw_no_held_out_document(model, 
     held = {document.id for name in ("tbdense:test", "te3:test", "te3:dev") for document in tsp.corpus(name)}
     assert len(model.training_documents) > 200
     assert not held & model.training_documents
+
+
+def test_the_date_order_of_reading_reaches_the_text(model, tmp_path):
+    (path := tmp_path / "a.txt").write_text("He left on 03/05/2024.")
+    for document in (tsp.read(path, date_order="day-first"), tsp.from_text(path.read_text(), date_order="day-first")):
+        assert model.predict(document).timexes[0].value == "2024-05-03"
+
+
+def test_an_event_is_named_by_its_id_its_words_or_its_record(model):
+    document = model.predict(tsp.from_text("The pump failed before the cellar flooded."))
+    for ends in (("ei1", "ei2"), ("e1", "e2"), ("failed", "flooded"), document.events):
+        assert tsp.ask(document, *ends).relation == model.explain(document, *ends).relation == "BEFORE"
+
+
+@pytest.mark.parametrize(
+    "call", [tsp.check, tsp.repair, tsp.date_bounds, lambda d: tsp.ask(d, "a", "b"), lambda d: tsp.write(d, "a.json")]
+)
+def test_what_is_no_document_is_refused(call):
+    with pytest.raises(InputError, match="takes one Document"):
+        call("story.tml")
+
+
+def test_a_report_is_true_if_the_links_agree(harbour):
+    document = tsp.read(harbour)
+    source, target, relation = document.links[2].edge
+    assert tsp.check(document)
+    assert not tsp.check(replace(document, links=(*document.links, Link(target, source, relation))))

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from temporal_sp.cli.options import emit, encoding_option, json_option, say, usage
+from temporal_sp.cli.options import FILE, emit, encoding_option, json_option, say, usage
 
 if TYPE_CHECKING:
     from temporal_sp.cli.destination import Destination
@@ -37,11 +37,10 @@ _COUNTS = ("documents", "links", "contradictory", "warnings", "removed", "failed
 @click.option("--strict", is_flag=True, help="Also fail on warnings: dangling ids, self-links, links against values.")
 @click.option("--repair", is_flag=True, help="Write copies with the fewest links removed. Needs -o.")
 @click.option("-o", "--output", metavar="FILE|DIR", help="Where the repaired copies go.")
+@click.option("--pairs", type=FILE, help="Check the links of this pair list, in place of the documents' own.")
 @encoding_option
 @json_option
-def check(
-    names: tuple[str, ...], strict: bool, repair: bool, output: str | None, encoding: str | None, as_json: bool
-) -> None:
+def check(names: tuple[str, ...], strict: bool, repair: bool, output: str | None, as_json: bool, **given: Any) -> None:
     """Name each document whose links cannot all be true, with a shortest contradicting cycle.
 
     The exit status is 1 if a document cannot be read, or if a contradiction was found, repaired or not.
@@ -55,7 +54,7 @@ def check(
     if repair != bool(output) or output == "-":
         raise click.UsageError("--repair and -o FILE|DIR go together: inputs are never changed in place")
     with usage():
-        inputs = Inputs(encoding=encoding)
+        inputs = Inputs.of(given)
         sources = inputs.sources(names, output)
         inputs.require_apart(names, output)
         first = list(islice(sources, 2))
@@ -67,7 +66,7 @@ def check(
             guard.require_free(destination.path)
 
     records, tally = [], Counter(dict.fromkeys(_COUNTS, 0))
-    with _saving(destination, guard, encoding) if destination else nullcontext() as save:
+    with _saving(destination, guard, given["encoding"]) if destination else nullcontext() as save:
         for source in chain(first, sources):
             result = attempt(_examine, source, save)
             if isinstance(result, Failure):

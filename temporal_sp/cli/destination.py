@@ -9,7 +9,7 @@ from pathlib import Path
 from temporal_sp.cli.options import emit
 from temporal_sp.errors import InputError
 from temporal_sp.files import atomic_file
-from temporal_sp.formats.registry import FORMATS, format_of
+from temporal_sp.formats.registry import FORMATS, format_of, implied_format
 from temporal_sp.formats.sources import Source
 from temporal_sp.overwriting import Guard
 
@@ -20,11 +20,12 @@ class _NothingWrittenError(Exception):
 
 @dataclass(frozen=True)
 class Destination:
-    """`path` None is standard output."""
+    """`path` None is standard output. Several documents in a `.json` file make a list, so that it is valid JSON."""
 
     path: Path | None
     is_folder: bool
     format: str
+    is_list: bool
 
     @classmethod
     def of(cls, output: str | None, asked: str | None, several: bool, is_timeml: bool) -> "Destination":
@@ -34,13 +35,14 @@ class Destination:
         if path:
             looks_so = str(output).endswith(("/", os.sep)) or not path.suffix or (several and not format_of(path))
             is_folder = path.is_dir() or (looks_so and not path.exists())
-        implied = format_of(path) if path and not is_folder else None
-        name = asked or implied or ("tml" if is_timeml and (is_folder or not several) else "json")
+        usual = "tml" if is_timeml and (is_folder or not several) else "json"
+        name = asked or (implied_format(path, usual) if path and not is_folder else usual)
         if several and not is_folder and not FORMATS[name].joins:
             raise InputError(f"several documents cannot share one {name} file; give a folder with -o DIR")
         if name == "tml" and not is_timeml:
             raise InputError("start-point labels are not TimeML relations; use --format json or --format pairs")
-        return cls(path, is_folder, name)
+        is_list = several and name == "json" and not is_folder and str(path).lower().endswith(".json")
+        return cls(path, is_folder, name, is_list)
 
     def target(self, source: Source) -> Path:
         return Path(self.path or "", source.stem.with_name(source.stem.name + FORMATS[self.format].suffixes[0]))
@@ -53,9 +55,10 @@ class Destination:
             yield _Joined(self.format, emit)
         else:
             with suppress(_NothingWrittenError), atomic_file(self.path) as file:
-                yield (joined := _Joined(self.format, file.write))
+                yield (joined := _Joined("list" if self.is_list else self.format, file.write))
                 if not joined.started:
                     raise _NothingWrittenError
+                file.write(b"\n]\n" * self.is_list)
 
 
 @dataclass
@@ -69,5 +72,9 @@ class _Joined:
     def __call__(self, source: Source, data: bytes) -> None:
         if self.started and self.format == "csv":
             data = data.partition(b"\n")[2]
-        self.write(b"\n" + data if self.started and self.format == "table" else data)
+        elif self.started and self.format == "table":
+            data = b"\n" + data
+        elif self.format == "list":
+            data = (b",\n" if self.started else b"[\n") + data.rstrip()
+        self.write(data)
         self.started = True

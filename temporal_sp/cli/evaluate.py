@@ -60,14 +60,7 @@ def evaluate(
     )
     result = score.to_json()
     for other in others:
-        difference = score.against(other)
-        result["against"] = {
-            "system": against,
-            "f1": other.f1,
-            "difference": difference.f1,
-            "interval": difference.interval,
-            "p_value": difference.p_value,
-        }
+        result["against"] = {"system": against, "f1": other.f1, **score.against(other)._asdict()}
     say(json.dumps(result, indent=2) if as_json else "\n".join(_lines(result)))
 
 

@@ -57,10 +57,16 @@ worker_options = _together(
 )
 
 
+def _file_name(_context: click.Context, _option: click.Parameter, name: str) -> Path:
+    if name.endswith(("/", os.sep)):
+        raise click.BadParameter(f"a model is one file; name it, as in {name}model.tsp")
+    return Path(name)
+
+
 def model_output_options(default: str) -> Callable[[Command], Command]:
     return _together(
         click.option(
-            "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), default=default, show_default=True
+            "-o", "--output", type=click.Path(dir_okay=False), callback=_file_name, default=default, show_default=True
         ),
         click.option("--force", is_flag=True, help="Replace the model file if it exists."),
     )

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +13,7 @@ import click
 from temporal_sp.cli.options import FILE, model_options, reading_options, usage, worker_options
 
 if TYPE_CHECKING:
+    from temporal_sp.document import Document
     from temporal_sp.formats.sources import Source
 
 log = logging.getLogger(__name__)
@@ -52,6 +54,7 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     from temporal_sp.batch import Job, outputs
     from temporal_sp.cli.destination import Destination
     from temporal_sp.cli.inputs import Inputs
+    from temporal_sp.corpora.corpus import family_of
     from temporal_sp.errors import InputError
     from temporal_sp.failures import Failure, attempt
     from temporal_sp.model import load
@@ -80,6 +83,10 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     if not first:
         raise InputError(f"{', '.join(names)}: holds no documents")
     log.info("Model %s, profile %s", model.name, profile_name)
+    if not given["profile"] and (tuned := next((f for f in map(family_of, names) if f in model.profiles), None)):
+        log.info("For the style of %s, add --profile %s", tuned, tuned)
+    if not destination.is_folder:
+        sources = _warning_of_repeats(sources)
 
     tally: Counter[str] = Counter()
 
@@ -113,6 +120,19 @@ def _predict_options(given: dict[str, Any]) -> dict[str, Any]:
         raise InputError(f"--pairs replaces the input's links, so it cannot go with --links {given['links']}")
     keys = ("profile", "links", "vague_threshold", "date_order", "solver", "work_limit", "time_limit")
     return {key: given[key] for key in keys if given[key] is not None} | {"ilp": not given["no_ilp"]}
+
+
+def _warning_of_repeats(sources: Iterable["Source"]) -> Iterator["Source"]:
+    """In one stream, only their ids tell documents apart."""
+    seen = set()
+
+    def noted(name: str, document: "Document") -> "Document":
+        if document.id in seen:
+            log.warning("%s: an earlier document also has the id %s", name, document.id)
+        seen.add(document.id)
+        return document
+
+    return (source.then(partial(noted, source.name)) for source in sources)
 
 
 def _with_progress(items: Iterable[Item]) -> Iterator[Item]:

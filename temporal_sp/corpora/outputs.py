@@ -88,6 +88,6 @@ def _documents(name: str, reading: Reading) -> dict[str, Document]:
             documents[place] = document
         elif document.nodes:
             raise InputError(f"{source.name}: another annotated document in {name} has the same name; keep one")
-    if not any(document.nodes or document.markup or document.prediction for document in documents.values()):
+    if not any(d.nodes or d.dangling or d.markup or d.prediction for d in documents.values()):
         raise InputError(f"{name}: holds only plain text, with nothing to score; give TimeML, JSON or a pair list")
     return documents

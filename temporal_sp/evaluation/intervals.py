@@ -15,7 +15,7 @@ _AT_ONCE = 500
 class Difference(NamedTuple):
     """F1 of one system minus another's, its 95% interval, and the two-sided p-value of there being none."""
 
-    f1: float
+    difference: float
     interval: tuple[float, float]
     p_value: float
 

@@ -20,11 +20,15 @@ from temporal_sp.graph.schemes import Scheme, scheme_named
 
 @dataclass(frozen=True)
 class Measured:
-    """A document's counts; the same broken down, by heading and then by name; and (gold, system) label pairs."""
+    """A document's counts; the same broken down, by heading and then by name; and (gold, system) label pairs.
+
+    `ends` counts the ends of the system's links, by whether gold has that event or time.
+    """
 
     counts: Counts
     parts: dict[str, dict[str, Counts]]
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)
+    ends: Counter[bool] = field(default_factory=Counter)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class _Links:
         answers = [
             replace(a, source=renamed.get(a.source, a.source), target=renamed.get(a.target, a.target)) for a in answers
         ]
+        self.ends = Counter(end in gold.numbers for link in answers for end in (link.source, link.target))
         self.gold, self.system = (
             [link for link in side if self.pair_type(link.edge) in types] for side in (_stated(gold, dangling), answers)
         )
@@ -95,7 +100,7 @@ def _awareness(official: bool, gold: Document, system: Document, types: Collecti
         "pair_type": Counts.grouped((links.pair_type(edge), counts) for edge, counts in scored),
         "label": Counts.grouped((str(edge[2]), counts) for edge, counts in scored),
     }
-    return Measured(Counts.total(counts for _, counts in scored), parts)
+    return Measured(Counts.total(counts for _, counts in scored), parts, ends=links.ends)
 
 
 def _labels(
@@ -116,6 +121,7 @@ def _labels(
             "label": by_label,
         },
         Counter((str(scheme.labels[g]), str(scheme.labels[s])) for g, s in zip(truth, answer, strict=True)),
+        links.ends,
     )
 
 

@@ -1,17 +1,20 @@
 """A system's score over a corpus, with everything needed to compare it with another's."""
 
 import logging
+import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from temporal_sp.corpora.outputs import is_pair_list, read_answers, read_gold
 from temporal_sp.document import PAIR_TYPES, Document
 from temporal_sp.errors import InputError
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.intervals import Difference, f1_interval, paired_test
 from temporal_sp.evaluation.metrics import METRICS, Measured
+from temporal_sp.formats.sources import Reading
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL
@@ -19,6 +22,7 @@ from temporal_sp.version import __version__
 
 log = logging.getLogger(__name__)
 
+Documents = str | os.PathLike[str] | Document | Iterable[Document]
 _ORDER = {name: place for place, name in enumerate((*PAIR_TYPES, *Relation))}
 
 
@@ -59,6 +63,8 @@ class Score:
 
     def against(self, other: "Score") -> Difference:
         """The paired test of this system against another, scored in the same way on the same documents."""
+        if not isinstance(other, Score):
+            raise InputError(f"against takes the other system's Score, from evaluate(), not {type(other).__name__}")
         if other.signature != self.signature or list(other.documents) != list(self.documents):
             raise InputError("two scores can be compared only if they share their metric and their gold documents")
         return paired_test(self.counts, other.counts)
@@ -91,18 +97,20 @@ def _figures(counts: Counts) -> dict[str, float]:
 
 
 def evaluate(
-    gold: Document | Iterable[Document],
-    system: Document | Iterable[Document],
+    gold: Documents,
+    system: Documents,
     metric: str | None = None,
     *,
     pair_types: Collection[str] = PAIR_TYPES,
 ) -> Score:
     """Score documents against the gold ones of the same id. A missing one is an empty answer.
 
-    The metric is `awareness` unless named, or `f1` for start-point labels. Entities are matched by span where the
-    two sides' ids differ. With `pair_types`, both sides are first cut down to links of those types.
+    Either side may be a path or a corpus name, as for `tsp evaluate`. The metric is `awareness` unless named, or `f1`
+    for start-point labels. Entities are matched by span where the two sides' ids differ. With `pair_types`, both sides
+    are first cut down to links of those types.
     """
-    truths, answers = _by_id(gold, "gold"), _by_id(system, "system")
+    truths, answers = _sides(gold, system)
+    pair_types = [pair_types] if isinstance(pair_types, str) else pair_types
     if not truths:
         raise InputError("there are no gold documents")
     metric = metric or ("awareness" if all(truth.scheme == INTERVAL.name for truth in truths.values()) else "f1")
@@ -123,14 +131,40 @@ def evaluate(
         if names:
             shown = ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
             log.warning("%d of %d gold documents %s: %s", len(names), len(truths), what, shown)
+    measured = {name: METRICS[metric].measure(truth, answers[name], pair_types) for name, truth in truths.items()}
+    if METRICS[metric].vague:
+        _warn_if_unusable(sum((document.ends for document in measured.values()), Counter()))
     return Score(
         metric,
         _signature(metric, pair_types, next(iter(truths.values())).scheme),
-        {name: METRICS[metric].measure(truth, answers[name], pair_types) for name, truth in truths.items()},
+        measured,
         tuple(name for name, answer in answers.items() if not satisfiable(answer.edges)),
         missing,
         trained_on,
     )
+
+
+def _warn_if_unusable(ends: Counter[bool]) -> None:
+    if not ends:
+        log.warning("the system's output has no links; JSON needs the key links, and a pair list a column of labels")
+    elif ends[False] > ends[True]:
+        log.warning(
+            "%d of the %d ends of the system's links match nothing in gold; check its ids, and that its offsets count "
+            "characters",
+            *(ends[False], ends.total()),
+        )
+
+
+def _sides(gold: Documents, system: Documents) -> tuple[dict[str, Document], dict[str, Document]]:
+    path = os.fspath(system) if isinstance(system, str | os.PathLike) else None
+    if not isinstance(gold, str | os.PathLike):
+        truths = _by_id(gold, "gold")
+    elif path is None and is_pair_list(os.fspath(gold)):
+        raise InputError(f"{gold}: a pair list has no text; give corpus(documents, pairs=...) as gold")
+    else:
+        truths = read_gold(os.fspath(gold), path or "", None, Reading())
+    answers = read_answers(os.fspath(system), truths, Reading()) if isinstance(system, str | os.PathLike) else system
+    return _by_id(truths.values(), "gold"), _by_id(answers, "system")
 
 
 def _by_id(documents: Document | Iterable[Document], side: str) -> dict[str, Document]:

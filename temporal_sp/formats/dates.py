@@ -14,6 +14,7 @@ from temporal_sp.values import DATE_ORDERS, period, require_date_order
 log = logging.getLogger(__name__)
 
 _TIMEX_VALUE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d)?)?)?|-(W\d\d|Q\d|H\d))?")
+_MIDNIGHT = re.compile(r"T00:00(:00)?$")
 _YEAR_FIRST = re.compile(r"\d{4}")
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d")
 
@@ -28,10 +29,14 @@ def date_value(written: str | date, date_order: str | None = None) -> str:
     """The TIMEX3 value of a date, or of a date and time.
 
     A numeric date that reads both ways is month-first (day-first if dotted), with a warning, unless `date_order`
-    settles it. A time zone is dropped: the text's own clock is the one that "today" refers to.
+    settles it. A time zone is dropped: the text's own clock is the one that "today" refers to. So is a time of
+    midnight, which is how spreadsheets and databases write a bare day.
     """
     require_date_order(date_order)
-    text = written.isoformat() if isinstance(written, date) else written.strip()
+    return _MIDNIGHT.sub("", _value(str(written).strip(), date_order))
+
+
+def _value(text: str, date_order: str | None) -> str:
     if _TIMEX_VALUE.fullmatch(text) and period(text):
         return text
     if _YEAR_FIRST.match(text):

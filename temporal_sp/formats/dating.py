@@ -3,9 +3,10 @@
 import csv
 import logging
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath, PurePosixPath
+from itertools import chain
+from pathlib import Path, PurePosixPath
 
 from temporal_sp.document import Document
 from temporal_sp.errors import InputError
@@ -22,15 +23,24 @@ _DATE = re.compile(
     rf"""(?<!\d)(?:
         \d{{4}}[-./]\d\d?[-./]\d\d?(?:[T ]\d\d:\d\d(?::\d\d)?)?
       | (?:1[89]|20)\d\d[01]\d[0-3]\d
-      | \d\d?[-./]\d\d?[-./](?:\d{{4}}|\d\d)
+      | (?<!\bv)(?<!\d\.)\d\d?[-./]\d\d?[-./](?:\d{{4}}|\d\d)
       | {_DAY}[- ]?(?:of\ )?{_MONTH},?[- ]?\d{{4}}
       | {_MONTH}[- ]?{_DAY},?[- ]\d{{4}}
     )(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _DAY_FIRST = re.compile(r"(?<![\w./-])(1[3-9]|2\d|3[01])[-/]\d\d?[-/](\d{4}|\d\d)(?![\w./-])")
-_LABEL = re.compile(r"\W*(date|dated|dct|published|posted|created|sent|written)( on)?[\s*]*:", re.IGNORECASE)
-_OTHER_DATE = re.compile(r"\bdate of\b|birth|\bdob\b", re.IGNORECASE)
+_LABEL = re.compile(
+    r"""\W*(?:
+        (?:(?:creation|document|issue|letter|note|publication|report)\ )?dated?
+      | date\ of\ (?:issue|letter|note|publication|report|service)
+      | dct | (?:published|posted|created|sent|written|issued)(?:\ on)?
+    )(?:[\s*]*:|\ (?=\W*$))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# What may stand before a date that has a line to itself: a weekday, or a dateline's place.
+_LEAD = re.compile(r"\W*((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*\W+|[A-Z][A-Z .'-]+, ([A-Z][\w. ]+, )?)?")
+_OTHER_DATE = re.compile(r"\bdate of\b|birth|\b(dob|due|deadline|expir\w+)\b", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}-\d\d-\d\d|(?:1[89]|20)\d\d[01]\d[0-3]\d)(?=(\d{4}|\d{6})?(?!\d))")
 _HEADER_LINES, _LONGEST_HEADING = 12, 80
 _DATE_HEADING = re.compile(r"date|dct|creat|publi", re.IGNORECASE)
@@ -56,7 +66,7 @@ class Dating:
         if dct_from == "filename":
             return cls(lambda source, _: _name_date(source), "its file name", order)
         if dct_from == "header":
-            return cls(lambda _, document: _header_date(document.text), "its first lines", order)
+            return cls(_header_date, "its first lines", order)
         if dct_from:
             table = read_dates(Path(dct_from), reading)
             return cls(lambda *both: next((table[name] for name in _names(*both) if name in table), None), dct_from)
@@ -84,24 +94,34 @@ class Dating:
 
 
 def _first_date(lines: Iterable[str]) -> str | None:
-    for match in (match for line in lines for match in _DATE.finditer(line)):
+    return next((match[0] for line in lines for match in _dates(line)), None)
+
+
+def _dates(line: str) -> Iterator[re.Match[str]]:
+    for match in _DATE.finditer(line):
         try:
             date_value(match[0], "month-first")
         except InputError:
             continue
-        return match[0]
-    return None
+        yield match
 
 
-def _header_date(text: str) -> str | None:
-    """A labelled line ("Date: ...") first; else a line too short to be prose, or a dateline before a dash."""
-    lines = [line.strip() for line in text[:5000].splitlines() if line.strip()][:_HEADER_LINES]
-    openings = (re.split(r" [-–—_]+ |—|--", line)[0] if len(line) > _LONGEST_HEADING else line for line in lines[:5])
-    headings = (
-        line for line in openings if len(line) <= _LONGEST_HEADING and not re.search(r"\b[a-z]+ .*[.!?]$", line)
-    )
-    labelled = _first_date(line for line in lines if _LABEL.match(line))
-    return labelled or _first_date(line for line in headings if not _OTHER_DATE.search(line))
+def _header_date(source: Source, document: Document) -> str | None:
+    """A labelled line ("Date: ...") first; then a date on its own or in a dateline; then, as a guess, a heading's."""
+    lines = [line.strip() for line in document.text[:5000].splitlines() if line.strip()][:_HEADER_LINES]
+    labelled = (match for line in lines for match in _dates(line) if _LABEL.match(line[: match.start()]))
+    openings = (re.split(r" [-–—_]+ |—|--", line)[0] if _is_prose(line) else line for line in lines[:5])
+    headings = [m for line in openings if not _is_prose(line) and not _OTHER_DATE.search(line) for m in _dates(line)]
+    alone = (match for match in headings if _LEAD.fullmatch(match.string[: match.start()]))
+    if sure := next(chain(labelled, alone), None):
+        return sure[0]
+    if headings and not document.dct:
+        log.warning("%s: no line gives its date, so it is guessed from %r", source.name, headings[0].string)
+    return headings[0][0] if headings else None
+
+
+def _is_prose(line: str) -> bool:
+    return len(line) > _LONGEST_HEADING or bool(re.search(r"\b[a-z]+ .*[.!?]$", line))
 
 
 def _name_date(source: Source) -> str | None:
@@ -114,7 +134,15 @@ def _names(source: Source, document: Document) -> list[str]:
     """The names that a table may know a document by, the most exact first."""
     suffix = source.path.suffix if source.path else ""
     stem = source.stem.as_posix()
-    names = [PurePath(source.name).as_posix(), stem + suffix, stem, source.stem.name + suffix, source.stem.name]
+    given = Path(source.name)
+    names = [
+        given.as_posix(),
+        given.absolute().as_posix(),
+        stem + suffix,
+        stem,
+        source.stem.name + suffix,
+        source.stem.name,
+    ]
     return [name_key(name) for name in (*names, document.id)]
 
 

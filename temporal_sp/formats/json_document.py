@@ -1,15 +1,19 @@
 """Documents as JSON: our own complete records, and bare `{"id", "text", "dct"}` objects."""
 
 import json
+import logging
 from dataclasses import asdict, fields
+from operator import methodcaller
 from typing import Any, TypeVar
 
 from temporal_sp.document import Document, Event, Link, Prediction, Timex
 from temporal_sp.errors import ContradictionError, InputError
-from temporal_sp.formats.dates import creation_time
+from temporal_sp.formats.dates import creation_time, date_value
 from temporal_sp.formats.validation import validated
 from temporal_sp.graph.schemes import scheme_named
 from temporal_sp.reasoning.bounds import date_bounds
+
+log = logging.getLogger(__name__)
 
 FORMAT, VERSION = "temporal_sp.document", 1
 Record = TypeVar("Record", Event, Timex)
@@ -40,7 +44,9 @@ def to_json(document: Document) -> dict[str, Any]:
 
 def write_json(document: Document) -> bytes:
     """One line of UTF-8, so that several documents in a row are JSON Lines."""
-    return json.dumps(to_json(document), ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+    # Records made in Python may hold NumPy's numbers.
+    line = json.dumps(to_json(document), ensure_ascii=False, default=methodcaller("item"))
+    return line.encode(errors="backslashreplace") + b"\n"
 
 
 def _link_json(link: Link) -> dict[str, Any]:
@@ -71,6 +77,7 @@ def from_json(value: Any, name: str, default_id: str, date_order: str | None = N
     if not isinstance(text, str):
         found = f"its text is {json.dumps(text)[:40]}" if "text" in given else f"it has {', '.join(given) or 'no keys'}"
         raise InputError(f'{name}: a document needs a "text" string; {found}')
+    created = given["dct"] if "dct" in given else _date(given.get("date"), name, date_order)
     try:
         events = [_entity(Event, item, text) for item in given.get("events") or ()]
         timexes = tuple(_entity(Timex, item, text) for item in given.get("timexes") or ())
@@ -80,7 +87,7 @@ def from_json(value: Any, name: str, default_id: str, date_order: str | None = N
             events=tuple(events),
             timexes=timexes,
             links=tuple(_link(item) for item in given.get("links") or ()),
-            dct=_creation_time(given.get("dct"), text, {timex.id for timex in timexes}, date_order),
+            dct=_creation_time(created, text, {timex.id for timex in timexes}, date_order),
             scheme=scheme_named(given.get("scheme") or "interval").name,
             pairs=None if given.get("pairs") is None else tuple((str(a), str(b)) for a, b in given["pairs"]),
             prediction=Prediction(**given["prediction"]) if given.get("prediction") else None,
@@ -116,6 +123,15 @@ def _entity(kind: type[Record], value: Any, text: str, in_text: bool = True) -> 
         if (item := given.get(_JSON_NAMES.get(field.name, field.name)))
     }
     return kind(str(given["id"]), start, end, written, **details)
+
+
+def _date(value: Any, name: str, date_order: str | None) -> str | None:
+    """The key `date` stands in for `dct`. It is not our own, so a record that uses it otherwise is still read."""
+    try:
+        return date_value(str(value), date_order) if value else None
+    except InputError as error:
+        log.warning("%s: the key date is ignored: %s", name, error)
+        return None
 
 
 def _creation_time(value: Any, text: str, taken: set[str], date_order: str | None) -> Timex | None:

@@ -110,6 +110,8 @@ def data_sources(
 def _single(data: bytes, name: str, kind: str, reading: Reading) -> Document:
     if kind == "tml" or _XML_START.match(data):
         return read_timeml(data, name, reading.encoding, reading.date_order)
+    if PurePath(name).suffix.lower() in (".csv", ".tsv"):
+        raise InputError(f"{name}: a table is not a document; give texts as JSON Lines, and a pair list with --pairs")
     text = decode_text(data, name, reading.encoding)
     if text.startswith(("%PDF-", "{\\rtf")):
         raise InputError(f"{name}: a PDF or RTF file; save it as plain text")

@@ -6,6 +6,7 @@ from temporal_sp.document import Document
 from temporal_sp.errors import InputError
 from temporal_sp.formats.dates import creation_time
 from temporal_sp.formats.validation import validated
+from temporal_sp.values import require_date_order
 
 
 def from_text(text: str, dct: str | date | None = None, *, id: str = "text", date_order: str | None = None) -> Document:
@@ -15,4 +16,6 @@ def from_text(text: str, dct: str | date | None = None, *, id: str = "text", dat
     """
     if not isinstance(text, str):
         raise InputError(f"{id}: the text must be a string, not {type(text).__name__}")
-    return validated(Document(id, text, dct=creation_time(dct, (), date_order) if dct else None), id)
+    require_date_order(date_order)
+    created = creation_time(dct, (), date_order) if dct else None
+    return validated(Document(id, text, dct=created, date_order=date_order), id)

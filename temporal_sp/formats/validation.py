@@ -11,6 +11,7 @@ log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 5_000_000
 MAX_ENTITIES = 200_000
+_MOST_NAMED = 5
 
 
 def validated(document: Document, name: str) -> Document:
@@ -31,13 +32,25 @@ def validated(document: Document, name: str) -> Document:
     for event in document.events:
         if tags.setdefault(event.eid, (event.start, event.end)) != (event.start, event.end):
             raise InputError(f"{name}: the eid {event.eid} stands for two places in the text; rename one")
+    return _resolved(document, name)
+
+
+def _resolved(document: Document, name: str) -> Document:
+    """A link may name an event by its `eid`, which means its first instance."""
+    known = document.numbers
+    instances = {event.eid: event.id for event in reversed(document.events) if event.eid not in known}
     links, dangling = [], []
     for position, link in enumerate(document.links):
-        if missing := [end for end in (link.source, link.target) if end not in known]:
-            log.warning(
-                "%s: link %s is skipped: there is no event or time %s", name, link.id or position + 1, missing[0]
-            )
-            dangling.append((position, link))
-        else:
+        if link.source in instances or link.target in instances:
+            source, target = (instances.get(end, end) for end in (link.source, link.target))
+            link = replace(link, source=source, target=target)
+        if link.source in known and link.target in known:
             links.append(link)
-    return replace(document, links=tuple(links), dangling=tuple(dangling)) if dangling else document
+        else:
+            dangling.append((position, link))
+    for position, link in dangling[:_MOST_NAMED]:
+        missing = link.target if link.source in known else link.source
+        log.warning("%s: link %s is skipped: there is no event or time %s", name, link.id or position + 1, missing)
+    if len(dangling) > _MOST_NAMED:
+        log.warning("%s: %d more such links are skipped; `tsp check` lists them", name, len(dangling) - _MOST_NAMED)
+    return replace(document, links=tuple(links), dangling=tuple(dangling))

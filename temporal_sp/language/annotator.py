@@ -32,13 +32,13 @@ class Annotator:
     def __call__(self, document: Document, words: Words | None = None) -> Parsed:
         """Times are sought only if the text has none tagged, and events likewise: what is there is kept."""
         words = parse(document.text, load_pipeline(self.spacy_model)) if words is None else words
-        tagger = self.tagger or shipped_tagger()
+        tagger, order = self.tagger or shipped_tagger(), self.date_order or document.date_order
         if not len(words):
             return Parsed(document, words)
         if self.find and not document.timexes:
-            document = replace(document, timexes=find_timexes(document, words, self.date_order))
+            document = replace(document, timexes=find_timexes(document, words, order))
         elif self.find and not any(timex.value for timex in document.timexes):
-            document = replace(document, timexes=fill_values(document, words, self.date_order))
+            document = replace(document, timexes=fill_values(document, words, order))
         if self.find and not document.events:
             _warn_unless_english(document, words)
             return Parsed(replace(document, events=tagger.find(document, words)), words)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from temporal_sp.document import Document
+from temporal_sp.document import Document, require_document
 from temporal_sp.errors import ContradictionError
 from temporal_sp.graph.points import PointGraph, satisfiable
 from temporal_sp.reasoning.network import Step, calendar_graph, link_graph, link_step, steps
@@ -46,6 +46,9 @@ class Report:
     @property
     def consistent(self) -> bool:
         return not self.cycle
+
+    def __bool__(self) -> bool:
+        return self.consistent
 
     @property
     def verdict(self) -> str:
@@ -89,6 +92,7 @@ def consistent_graph(document: Document) -> PointGraph:
 
 def check(document: Document) -> Report:
     """Check the links against each other and, if they agree, against the values of the timexes."""
+    require_document(document, "check")
     links = link_graph(document)
     report = contradiction_report(document, links)
     warnings = list(_odd_links(document))

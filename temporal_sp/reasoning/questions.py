@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from temporal_sp.document import Document, Entity
+from temporal_sp.document import Document, Entity, require_document
 from temporal_sp.errors import InputError
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.relations import Order, Relation
@@ -59,8 +59,9 @@ class _Fact(NamedTuple):
     path: list[int]
 
 
-def find(document: Document, name: str) -> Entity:
+def find(document: Document, name: str | Entity) -> Entity:
     """The event or time that a user means: by id, by an event's `eid`, by its words, or `dct` for the creation time."""
+    name = name.id if isinstance(name, Entity) else str(name)
     if name in document.numbers:
         return document[name]
     wanted = _folded(name)
@@ -90,11 +91,12 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def ask(document: Document, a: str, b: str) -> Answer:
-    """What the document's links and timex values say of `a` and `b`, which are ids or words.
+def ask(document: Document, a: str | Entity, b: str | Entity) -> Answer:
+    """What the document's links and timex values say of `a` and `b`, which are ids, words or records.
 
     An unknown or ambiguous word raises InputError, and contradictory links raise ContradictionError.
     """
+    require_document(document, "ask")
     source, target = find(document, a).id, find(document, b).id
     graph, _, _ = dated_graph(document, consistent_graph(document))
     doubts = [0 if link.confidence is None else 1 - link.confidence for link in document.links]

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from temporal_sp.document import Document, Link
+from temporal_sp.document import Document, Link, require_document
 from temporal_sp.errors import InputError
 from temporal_sp.graph.closure import Closure, Edge
 from temporal_sp.graph.points import GIVEN, PointGraph, satisfiable
@@ -41,6 +41,7 @@ class Repair:
 
 def repair(document: Document) -> Repair:
     """A copy that some time line satisfies. Timex values play no part. A self-link goes only if it cannot hold."""
+    require_document(document, "repair")
     links, optimal = document.links, True
     removed = {n for n, link in enumerate(links) if link.source == link.target and not satisfiable([link.edge])}
     for tangle in _tangles(document):

@@ -134,3 +134,11 @@ def test_check_never_loads_spacy():
     )
     command = [sys.executable, "-c", program, "check", "in", "--repair", "-o", "out"]
     assert subprocess.run(command, capture_output=True).stdout.splitlines()[-1] == b"{'highspy'}"
+
+
+def test_a_pair_list_is_checked_in_place_of_the_documents_links(harbour):
+    Path("pairs.tsv").write_text("harbour e1 e2 b\nharbour e2 e3 b\nharbour e3 e1 b\n")
+    assert check(str(harbour)).exit_code == 0
+    result = check(str(harbour), "--pairs", "pairs.tsv", "--repair", "-o", "mended.tsv")
+    assert (result.exit_code, "these 3 links cannot all be true" in result.stdout) == (1, True)
+    assert len(Path("mended.tsv").read_text().splitlines()) == 2

@@ -73,6 +73,19 @@ def test_a_stopped_run_leaves_whole_files_and_resumes(archive, tmp_path, run, st
     assert contents(tmp_path / "out").items() >= expected.items()
 
 
+def test_ctrl_c_while_the_workers_start_is_quiet(archive, tmp_path):
+    process = start("predict", archive[0], "-o", tmp_path / "out", "--jobs", 2)
+
+    def workers():
+        return [child for child in psutil.Process(process.pid).children() if "popen_loky" in str(child.cmdline())]
+
+    # Far enough for Python to have set its own handler, and long before ours.
+    wait_until(lambda: any(worker.cpu_times().user > 0.03 for worker in workers()))
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == 130
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files with no name")
 def test_a_kill_in_the_middle_of_one_file_leaves_nothing(tmp_path):
     (tmp_path / "out").write_text("old")

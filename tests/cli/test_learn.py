@@ -52,3 +52,8 @@ def test_codl_from_a_training_corpus_reports_dev(run, harbour):
 def test_data(run):
     assert "tbdense" in run("data").stdout
     assert "sample:train: 12 documents" in run("data", "sample").stdout
+
+
+def test_mistaken_places_and_splits_are_named(run):
+    assert "models/model.tsp" in run("learn", "-o", "models/", status=2).stderr
+    assert "also in dev; leave out" in run("learn", "--train", "sample:dev", "--dev", "sample:dev", status=1).stderr

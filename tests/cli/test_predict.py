@@ -172,3 +172,22 @@ def test_wrong_usage(run, arguments, message):
     write("a.txt")
     Path("empty").mkdir()
     assert message in run("predict", *arguments, status=2).stderr
+
+
+def test_several_documents_in_a_json_file_are_a_list_and_a_repeated_id_is_named(run):
+    write("in/2023/a.txt")
+    write("in/2024/a.txt")
+    assert "a.txt: an earlier document also has the id a" in run("predict", "in", "-o", "all.json").stderr
+    assert [record["text"] for record in json.loads(Path("all.json").read_text())] == [STORY, STORY]
+    assert len(tsp.corpus("all.json")) == 2
+
+
+def test_an_unknown_suffix_says_which_format_it_gets(run, harbour):
+    assert "no format has the suffix .md, so it is written as tml" in run("predict", harbour, "-o", "a.md").stderr
+    assert "suffix" not in run("predict", harbour, "-o", "a.md", "--format", "table").stderr
+
+
+@pytest.mark.parametrize("name", ["tml", "json", "table", "csv", "pairs", "dot", "html"])
+def test_half_an_emoji_spoils_nothing(run, name):
+    record = json.dumps({"id": "a\ud83d", "text": "He smiled on 5\ud83dMarch 2024 \ud83d before he left."})
+    assert run("predict", "-", "--format", name, stdin=record).stdout

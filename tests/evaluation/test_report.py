@@ -100,11 +100,29 @@ def test_the_paired_test_agrees_with_trying_every_swap(documents):
 
     differences = np.array([difference(swaps) for swaps in product((0, 1), repeat=len(documents))])
     result = paired_test(*zip(*documents, strict=True))
-    assert result.f1 == pytest.approx(differences[0], abs=1e-9)
+    assert result.difference == pytest.approx(differences[0], abs=1e-9)
     assert result.p_value == pytest.approx(np.mean(abs(differences) >= abs(differences[0]) - 1e-9))
 
 
 def test_a_clear_gain_on_many_documents_is_significant():
     result = paired_test([Counts(8, 10, 8, 10)] * 30, [Counts(6, 10, 6, 10)] * 30)
-    assert (result.f1, *result.interval) == pytest.approx((20, 20, 20))
+    assert (result.difference, *result.interval) == pytest.approx((20, 20, 20))
     assert 0 < result.p_value < 0.001
+
+
+def test_output_that_cannot_be_meant_gets_a_warning(caplog):
+    gold = chain(["BEFORE", "VAGUE"])
+    tsp.evaluate(gold, gold, "accuracy")
+    assert not caplog.text
+    tsp.evaluate(gold, replace(gold, links=()), "accuracy")
+    assert "has no links" in caplog.text
+    tsp.evaluate(gold, replace(gold, links=(Link("0", "1", Relation.BEFORE),)))
+    assert "2 of the 2 ends of the system's links match nothing in gold" in caplog.text
+
+
+def test_either_side_may_be_a_path(harbour, tmp_path):
+    (answers := tmp_path / "answers.tsv").write_text("harbour e2 e3 a\n")
+    for gold in (harbour, tsp.read(harbour)):
+        score = tsp.evaluate(gold, answers, "accuracy", pair_types="event-event")
+        assert score.counts[0].system_matched == 1
+    assert tsp.evaluate("sample:dev", tsp.corpus("sample:dev")).f1 == 100

@@ -1,6 +1,7 @@
 from datetime import date, datetime
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from temporal_sp.errors import InputError
@@ -23,6 +24,10 @@ from temporal_sp.formats.sources import Reading, sources
         "3/5/2024",
         " 2024.03.05 ",
         date(2024, 3, 5),
+        datetime(2024, 3, 5),
+        "2024-03-05 00:00:00",
+        "3/5/2024 12:00 AM",
+        np.datetime64("2024-03-05", "ns"),
     ],
 )
 def test_usual_spellings(written):
@@ -85,12 +90,35 @@ def test_from_the_file_name(tmp_path, name):
         "Storm of 1 May 2020\nDate: 2024-03-05\n\nText.",
         "\n\nTuesday, 5 March 2024\n\nIt began on 1 May 2020.",
         "Date of admission: 2024-03-01\nDate: 2024-03-05\n",
-        "Date of birth: 1 May 1950\nSeen 5 March 2024\n",
+        "DOB: 1961-04-12\nDate of service: 2024-03-05\n",
+        "Due date: 30 April 2024\nIssued: 5 March 2024\n",
+        "Incident date: 1 March 2024\nReport date: 5 March 2024\n",
+        "The Great Flood of 12 May 1953\nPublished 5 March 2024\n",
+        "Report on the incident of 1 March 2024\n5 March 2024\n",
+        '---\ntitle: "1 May 2020"\ndate: "2024-03-05"\n---\n',
+        "**Date:** Tue, 5 Mar 2024\n",
+        "LONDON, March 5, 2024 (Reuters) - It rained all day.",
         "OSLO, March 5, 2024 -- The bridge that opened on 1 May 2020 has closed, the city's roads office said today.",
     ],
 )
-def test_from_the_header(tmp_path, text):
+def test_from_the_header(tmp_path, caplog, text):
     assert dated(tmp_path / "a.txt", text, "header") == "2024-03-05"
+    assert not caplog.text
+
+
+def test_a_date_in_a_heading_is_a_guess_and_says_so(tmp_path, caplog):
+    assert dated(tmp_path / "a.txt", "Date of birth: 1 May 1950\nSeen 5 March 2024\n", "header") == "2024-03-05"
+    assert "guessed from 'Seen 5 March 2024'" in caplog.text
+
+
+def test_a_version_number_is_no_date(tmp_path):
+    assert dated(tmp_path / "notes_v1.2.24.txt", "x", "filename") is None
+
+
+def test_a_table_may_give_the_full_path_of_a_file_named_by_a_relative_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("dates.csv").write_text(f"{Path.cwd() / 'a.txt'},2024-03-05\n")
+    assert dated(Path("a.txt"), "x", "dates.csv") == "2024-03-05"
 
 
 @pytest.mark.parametrize("text", ["She was born on 1 May 1950.", "Sent to Paris on 3 May 1921, he never returned."])

@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -171,3 +172,37 @@ def test_records_made_in_python_are_written_whole(tmp_path, name):
     assert tsp.read(tmp_path / name).edges == [("ei1", "ei2", tsp.Relation.BEFORE)]
     with pytest.raises(InputError, match="names ei2"):
         tsp.write(replace(document, events=events[:1]), tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("keys", "value", "warning"),
+    [
+        ({"Date": "5 March 2024"}, "2024-03-05", ""),
+        ({"date": "2020-01-01", "dct": "2024-03-05"}, "2024-03-05", ""),
+        ({"date": "unknown"}, None, "the key date is ignored"),
+    ],
+)
+def test_the_key_date_stands_in_for_dct(keys, value, warning, caplog):
+    assert getattr(from_json({"text": "x", **keys}, "a", "a").dct, "value", None) == value
+    assert warning in caplog.text if warning else not caplog.text
+
+
+def test_json_links_may_name_eids_and_many_dangling_ones_are_counted(caplog):
+    events = [{"id": f"ei{n}", "start": n, "end": n + 1} for n in (1, 2)]
+    links = [{"source": "e1", "target": f"e{n}", "relation": "BEFORE"} for n in range(2, 103)]
+    assert from_json({"text": "abc", "events": events, "links": links}, "a", "a").edges == [("ei1", "ei2", "BEFORE")]
+    assert len(caplog.records) == 6
+    assert "95 more such links" in caplog.text
+
+
+def test_numpys_numbers_are_written(tmp_path):
+    events = tuple(tsp.Event(f"ei{n}", n, n + 1, "x") for n in np.arange(2))
+    document = tsp.Document("d", "xx", events, links=(tsp.Link("ei0", "ei1", "BEFORE", np.float32(0.5)),))
+    tsp.write(document, tmp_path / "d.json")
+    assert tsp.read(tmp_path / "d.json") == document
+
+
+def test_a_table_is_not_taken_for_prose(tmp_path):
+    (tmp_path / "notes.CSV").write_text("id,text\na,It rained.\n")
+    with pytest.raises(InputError, match="JSON Lines"):
+        tsp.read(tmp_path / "notes.CSV")

@@ -51,6 +51,12 @@ SAME = {
     "creation time in the body": lambda text: re.sub(r"<DCT>(.*)</DCT>(.*<TEXT>)", r"\2\1", text, flags=re.DOTALL),
     "links name events": lambda text: re.sub(r'(eventInstanceID|relatedToEventInstance)="ei1', r'\1="e', text),
     "links by eventID": lambda text: re.sub(r'eventInstanceID="ei1', 'eventID="e', text),
+    "xml:id and #": lambda text: re.sub(r'(ID|Instance|ToTime)="', r'\1="#', re.sub(" (eid|tid)=", " xml:id=", text)),
+    "event1 and event2": lambda text: (
+        text.replace("eventInstanceID", "event1")
+        .replace("relatedToEventInstance", "event2")
+        .replace("relType", "relation")
+    ),
     "spaces inside tags": lambda text: text.replace(">sank<", "> sank <"),
     "a DTD that is not fetched": lambda text: text.replace("<TimeML>", '<!DOCTYPE TimeML SYSTEM "none.dtd"><TimeML>'),
 }
@@ -124,7 +130,8 @@ def test_an_unknown_relation_is_vague_with_a_warning(harbour, caplog):
 @pytest.mark.parametrize(
     ("markup", "message"),
     [
-        ("<TimeML>\n<TEXT>\nB&Q</TEXT></TimeML>", r"doc.tml:3: malformed XML"),
+        ("<TimeML>\n<TEXT>\nB&Q</TEXT></TimeML>", r"doc.tml:3: malformed XML: a bare &"),
+        ('<?xml version="1.0" encoding="utf-16"?><TimeML/>', "declares UTF-16.*--encoding"),
         ("\n\n<TimeML>\n<TEXT>cut sho", r"doc.tml:4: malformed XML"),
         (" \n", "empty"),
         ("Just text.", r"\.txt"),
@@ -223,3 +230,17 @@ def test_new_links_pass_the_schema(data):
         written = write_timeml(replace(document, links=links, prediction=Prediction("model", "dense")))
         schema.assertValid(etree.fromstring(written))
         assert (read(written).links, read(written).text) == (links, document.text)
+
+
+def test_a_byte_order_mark_outranks_the_declaration():
+    markup = '<?xml version="1.0" encoding="ISO-8859-1"?><TimeML><TEXT>café</TEXT></TimeML>'
+    assert read(markup.encode("utf-8-sig")).text == "café"
+
+
+def test_only_a_new_link_brings_instances_to_a_file_that_has_none():
+    document = read(
+        '<TimeML><TEXT><EVENT eid="e1">a</EVENT> <EVENT eid="e2">b</EVENT></TEXT>'
+        '<TLINK lid="l1" relType="BEFORE" eventInstanceID="e1" relatedToEventInstance="e2"/></TimeML>'
+    )
+    assert b"MAKEINSTANCE" not in write_timeml(document)
+    assert write_timeml(replace(document, links=(Link("ei1", "ei2", Relation.AFTER),))).count(b"<MAKEINSTANCE") == 2

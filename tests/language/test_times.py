@@ -231,6 +231,13 @@ def test_a_text_that_goes_against_the_default_order_gets_a_warning(find, caplog)
     assert "--date-order day-first" in caplog.text
 
 
+def test_a_date_that_nothing_settles_gets_a_warning(find, caplog):
+    find("On 04/04/2020 and 25/12/2020.")
+    assert not caplog.text
+    find("On 03/04/2020.")
+    assert "'03/04/2020' is read month-first" in caplog.text
+
+
 def test_an_unknown_date_order_is_refused(find):
     with pytest.raises(InputError, match="month-first, day-first"):
         find("In 2020.", order="year-first")

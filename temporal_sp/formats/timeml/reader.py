@@ -17,8 +17,8 @@ from temporal_sp.graph.schemes import START_POINT
 
 log = logging.getLogger(__name__)
 
-_SOURCES = ("eventinstanceid", "timeid", "eventid", "fromid", "from")
-_TARGETS = ("relatedtoeventinstance", "relatedtotime", "relatedtoevent", "toid", "to")
+_SOURCES = ("eventinstanceid", "timeid", "eventid", "fromid", "from", "event1")
+_TARGETS = ("relatedtoeventinstance", "relatedtotime", "relatedtoevent", "toid", "to", "event2")
 _RELATIONS = {str(relation): relation for relation in Relation if relation not in START_POINT.definite}
 _SAYS_NOTHING = {"NONE", "UNKNOWN"}
 
@@ -93,10 +93,10 @@ class Annotation:
     def _identified(self, name: str, key: str, prefix: str) -> Iterator[tuple[str, dict[str, str], Element]]:
         """Each element of one kind with its id, made up if it has none, and its attributes."""
         found = [(attributes(element), element) for element in self.all(name)]
-        fresh = fresh_ids(prefix, {given.get(key) for given, _ in found})
+        fresh = fresh_ids(prefix, {given.get(key) or given.get("id") for given, _ in found})
         seen = set()
         for given, element in found:
-            identifier = given.get(key) or next(fresh)
+            identifier = given.get(key) or given.get("id") or next(fresh)
             if identifier in seen:
                 raise InputError(f"{self.name}:{element.sourceline}: the id {identifier} is used twice; rename one")
             seen.add(identifier)
@@ -111,7 +111,7 @@ class Annotation:
         """Each instance with its EVENT and its MAKEINSTANCE. An event that has no instance is given one."""
         instances: dict[str, list[tuple[str, dict[str, str], Element | None]]] = {}
         for eiid, given, element in self._identified("MAKEINSTANCE", "eiid", "ei"):
-            instances.setdefault(given.get("eventid", ""), []).append((eiid, given, element))
+            instances.setdefault(given.get("eventid", "").lstrip("#"), []).append((eiid, given, element))
         taken = {eiid for group in instances.values() for eiid, _, _ in group}
         fresh = fresh_ids("ei", taken)
         for eid, on_event, element in self._identified("EVENT", "eid", "e"):
@@ -141,9 +141,12 @@ class Annotation:
         }
         for element in self.all("TLINK"):
             given = attributes(element)
-            ends = (next((given[key] for key in keys if given.get(key)), "?") for keys in (_SOURCES, _TARGETS))
+            ends = (
+                next((given[key].lstrip("#") for key in keys if given.get(key)), "?") for keys in (_SOURCES, _TARGETS)
+            )
             source, target = (resolve.get(end) or resolve.get(end.lower(), end) for end in ends)
-            label, lid = given.get("reltype", "").upper().replace(" ", "_"), given.get("lid", "")
+            label = given.get("reltype", given.get("relation", "")).upper().replace(" ", "_")
+            lid = given.get("lid", "")
             if label not in _RELATIONS and label not in _SAYS_NOTHING:
                 self.warnings.append(
                     f"{self.name}:{element.sourceline}: relType {label!r} is no TimeML relation, and is read as VAGUE"

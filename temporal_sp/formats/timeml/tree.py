@@ -1,6 +1,7 @@
 """TimeML as an XML tree: safe parsing, and where each element lies in the document's text."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -16,6 +17,7 @@ PREDICTION_TARGET = "temporal_sp"
 _NOT_TEXT = {"DOCID", "DOCNO", "DCT", "MAKEINSTANCE", "TLINK", "SLINK", "ALINK", "CONFIDENCE"}
 _ENTITIES = {"EVENT", "TIMEX3"}
 _BLOCKS = {"S", "SENTENCE", "P", "BR", "DIV", "TITLE", "HEADLINE", "TURN"}
+_XML = "{http://www.w3.org/XML/1998/namespace}"
 _BLANK_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 
 
@@ -25,6 +27,8 @@ def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
         data, encoding = decode_text(data, name, encoding).encode(), "utf-8"
     blank = _BLANK_START.match(data)
     skipped = blank[0] if blank else b""
+    # The mark is dropped with the blanks. As XML prescribes, it outranks the declaration.
+    encoding = "utf-8" if skipped.startswith(BOM_UTF8) else encoding
     if len(skipped) == len(data):
         raise InputError(f"{name}: the file is empty")
     # Counting is far cheaper than building a tree only to refuse it.
@@ -50,6 +54,10 @@ def _explain(error: etree.XMLSyntaxError, data: bytes) -> str:
         return "uses XML entities of its own, which are never expanded; write their text in place"
     if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING or "UTF-8" in cause or data[1:2] == b"\0":
         return "not UTF-8 text; name its encoding with --encoding, or in the XML declaration"
+    if re.match(rb"<\?xml[^>]*utf-16", data, re.IGNORECASE):
+        return "declares UTF-16 but is not saved so; name its encoding with --encoding, such as utf-8"
+    if "EntityRef" in cause:
+        return "malformed XML: a bare &; write it as &amp;"
     if error.code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY:
         return "not XML; give plain text a name that ends in .txt"
     return f"malformed XML: {cause}"
@@ -61,8 +69,8 @@ def tag(element: Element) -> str:
 
 
 def attributes(element: Element) -> dict[str, str]:
-    """Attributes by their names in small letters."""
-    return {key.lower(): value.strip() for key, value in element.items()}
+    """Attributes by their names in small letters. `xml:id` is `id`."""
+    return {key.removeprefix(_XML).lower(): value.strip() for key, value in element.items()}
 
 
 def by_tag(root: Element) -> dict[str, list[Element]]:

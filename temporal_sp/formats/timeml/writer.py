@@ -129,7 +129,8 @@ def _write_entities(document: Document, source: Annotation) -> None:
         _update(element, timex, document[timex.id], _TIMEX_FIELDS)
         if "tid" not in attributes(element):
             element.set("tid", timex.id)
-    linked = {end for link in document.links for end in (link.source, link.target)}
+    old = {link for link, _ in source.links}
+    linked = {end for link in document.links if not old or link not in old for end in (link.source, link.target)}
     settled = set()
     for event, (element, instance) in source.events.items():
         new = document[event.id]

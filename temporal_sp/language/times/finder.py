@@ -61,18 +61,20 @@ def _filled(timex: Timex, normal: Normal) -> Timex:
 def _normals(document: Document, words: Words, mentions: list[Mention], date_order: str | None) -> list[Normal]:
     require_date_order(date_order)
     if date_order is None:
-        _warn_of_mixed_orders(document, mentions)
+        _warn_of_doubtful_order(document, mentions)
     mentions = [mention._replace(meaning=spelt_out(mention.meaning, date_order)) for mention in mentions]
     return list(normalise(document.text, words, mentions, document.dct.value if document.dct else ""))
 
 
-def _warn_of_mixed_orders(document: Document, mentions: list[Mention]) -> None:
-    slashed = {mention.meaning.numbers: mention for mention in mentions if not mention.meaning.dotted}
-    day_first = next((slashed[pair] for pair in slashed if pair and pair[0] > 12), None)
-    doubtful = next((slashed[pair] for pair in slashed if pair and min(pair) < max(pair) <= 12), None)
-    if day_first and doubtful:
-        log.warning(
-            "%s: %r is read month-first, though %r is day-first; if both are, pass --date-order day-first",
-            document.id,
-            *(document.text[mention.start : mention.end] for mention in (doubtful, day_first)),
-        )
+def _warn_of_doubtful_order(document: Document, mentions: list[Mention]) -> None:
+    """There is no doubt if the text has a date that can only be month-first, and none that can only be day-first."""
+    slashed = {
+        pair: document.text[start:end]
+        for start, end, meaning, _ in mentions
+        if (pair := meaning.numbers) and not meaning.dotted
+    }
+    day_first = next((text for pair, text in slashed.items() if pair[0] > 12), None)
+    doubtful = next((text for pair, text in slashed.items() if min(pair) < max(pair) <= 12), None)
+    if doubtful and (day_first or all(pair[1] <= 12 for pair in slashed)):
+        advice = f", though {day_first!r} is day-first; if both are" if day_first else "; if the day comes first"
+        log.warning("%s: %r is read month-first%s, pass --date-order day-first", document.id, doubtful, advice)
