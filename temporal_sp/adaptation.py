@@ -20,7 +20,7 @@ from temporal_sp.learning.scorer import Scorer
 from temporal_sp.learning.sparse import SparseScorer
 from temporal_sp.model import Model, load
 from temporal_sp.training import Corpora, corpora_of
-from temporal_sp.workers import Workers
+from temporal_sp.workers.pool import Workers
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from temporal_sp.failures import Failure, attempt
 from temporal_sp.formats.registry import FORMATS
 from temporal_sp.formats.sources import Source
 from temporal_sp.model import Model
-from temporal_sp.workers import Workers
+from temporal_sp.workers.pool import Workers
 
 
 @dataclass(frozen=True)

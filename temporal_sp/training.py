@@ -23,7 +23,7 @@ from temporal_sp.learning.scorer import Scorer
 from temporal_sp.learning.trainer import Trainer
 from temporal_sp.model import Model
 from temporal_sp.model_file import imported
-from temporal_sp.workers import Workers
+from temporal_sp.workers.pool import Workers
 
 log = logging.getLogger(__name__)
 

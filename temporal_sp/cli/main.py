@@ -11,7 +11,7 @@ import click
 
 from temporal_sp.errors import TspError
 from temporal_sp.version import __version__
-from temporal_sp.workers import collect_garbage_rarely
+from temporal_sp.workers.processes import collect_garbage_rarely
 
 COMMANDS = {
     "predict": "Order the events of documents.",

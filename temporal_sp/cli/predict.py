@@ -60,7 +60,7 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     from temporal_sp.model import load
     from temporal_sp.model_file import model_path
     from temporal_sp.overwriting import Guard
-    from temporal_sp.workers import Workers
+    from temporal_sp.workers.pool import Workers
 
     with usage():
         inputs = Inputs.of(given)

@@ -26,7 +26,7 @@ from temporal_sp.learning.examples import Gold
 from temporal_sp.learning.perceptron import Recipe
 from temporal_sp.learning.sparse import Head, SparseScorer, rounded
 from temporal_sp.learning.sparse_training import Labelled, train_sparse
-from temporal_sp.workers import Workers
+from temporal_sp.workers.pool import Workers
 
 SETTLED = 0.01
 _DOCUMENTS_FOR_SCALE = 200

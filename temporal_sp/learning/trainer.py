@@ -20,7 +20,7 @@ from temporal_sp.learning.perceptron import Recipe
 from temporal_sp.learning.scorer import Scorer
 from temporal_sp.learning.sparse import SparseScorer
 from temporal_sp.learning.sparse_training import Epoch, Labelled, extractor_for, labelled, train_sparse
-from temporal_sp.workers import Workers
+from temporal_sp.workers.pool import Workers
 
 log = logging.getLogger(__name__)
 

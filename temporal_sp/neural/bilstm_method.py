@@ -12,7 +12,7 @@ from temporal_sp.neural.gcl import Variant
 from temporal_sp.neural.gcl_training import ContextSettings, train_context
 from temporal_sp.neural.memory import Controller
 from temporal_sp.neural.pairwise_training import PairwiseSettings, examples_of, train_pairwise
-from temporal_sp.workers import Workers
+from temporal_sp.workers.pool import Workers
 
 
 class BiLstmTrainer:

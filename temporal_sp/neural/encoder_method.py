@@ -14,7 +14,7 @@ from temporal_sp.neural.encoder import EncoderScorer
 from temporal_sp.neural.encoder_training import EncoderSettings, train_encoder
 from temporal_sp.neural.mixture import MixedScorer, fit_mix
 from temporal_sp.neural.supervision import targets_of
-from temporal_sp.workers import Workers
+from temporal_sp.workers.pool import Workers
 
 log = logging.getLogger(__name__)
 

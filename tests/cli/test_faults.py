@@ -77,10 +77,11 @@ def test_ctrl_c_while_the_workers_start_is_quiet(archive, tmp_path):
     process = start("predict", archive[0], "-o", tmp_path / "out", "--jobs", 2)
 
     def workers():
-        return [child for child in psutil.Process(process.pid).children() if "popen_loky" in str(child.cmdline())]
+        running = (other.info for other in psutil.process_iter(["ppid", "cmdline", "cpu_times"]))
+        return [info for info in running if info["ppid"] == process.pid and "popen_loky" in str(info["cmdline"])]
 
     # Far enough for Python to have set its own handler, and long before ours.
-    wait_until(lambda: any(worker.cpu_times().user > 0.03 for worker in workers()))
+    wait_until(lambda: any(worker["cpu_times"].user > 0.03 for worker in workers()))
     os.killpg(process.pid, signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == 130
