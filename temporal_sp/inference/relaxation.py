@@ -10,8 +10,9 @@ from temporal_sp.arrays import Floats, Ints
 from temporal_sp.inference.problem import Budget
 from temporal_sp.inference.rows import Rows, members
 
-# What starting a solve costs, in iterations, so that many tiny solves also reach the work limit.
-_SOLVE_OVERHEAD = 10
+# What starting a solve costs, in iterations, so that many tiny solves also reach the work limit. Past an article's
+# size it grows with the LP, or a long document would be allowed more solves that each took longer.
+_SOLVE_OVERHEAD, _SMALL_COLUMNS, _COLUMNS_AN_ITERATION = 10, 5000, 4
 _OPTIONS = {
     "output_flag": False,
     "presolve": "off",
@@ -100,7 +101,8 @@ class Relaxation:
             # HiGHS's clock runs on from one solve to the next.
             highs.setOptionValue("time_limit", highs.getRunTime() + seconds)
         highs.run()
-        budget.work -= _SOLVE_OVERHEAD + max(highs.getInfoValue("simplex_iteration_count")[1], 0)
+        overhead = _SOLVE_OVERHEAD + max(len(self._cells) - _SMALL_COLUMNS, 0) // _COLUMNS_AN_ITERATION
+        budget.work -= overhead + max(highs.getInfoValue("simplex_iteration_count")[1], 0)
         status = highs.getModelStatus()
         if status != highspy.HighsModelStatus.kOptimal:
             return Outcome.INFEASIBLE if status == highspy.HighsModelStatus.kInfeasible else Outcome.STOPPED

@@ -45,8 +45,8 @@ def _load(name: str) -> "Language":
         # spaCy would import any package of that name, and the name may come from a model file.
         if not Path(location).is_dir() and name not in _CHECKSUMS and name not in spacy.util.get_installed_models():
             raise OSError(name)
-        # The list of strings is a head start for the vocabulary, which our own pipelines do not need.
-        nlp = spacy.load(location, exclude=["ner", "senter", *(["strings"] if name in _CHECKSUMS else [])])
+        # The list of strings is slow to load. A pipeline with word vectors needs it to name them.
+        nlp = spacy.load(location, exclude=["ner", "senter", *(["strings"] if name == DEFAULT_PIPELINE else [])])
     except (OSError, ValueError) as error:
         raise UnavailableError(
             f"{name}: not a spaCy pipeline that loads here; install it with `python -m spacy download {name}`, "

@@ -11,8 +11,9 @@ from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.schemes import INTERVAL, START_POINT
 from temporal_sp.inference import branching, greedy
 from temporal_sp.inference.decoder import solve
-from temporal_sp.inference.problem import Problem, Solver
-from temporal_sp.inference.rows import Boxes, members
+from temporal_sp.inference.problem import Budget, Problem, Solver
+from temporal_sp.inference.relaxation import Outcome, Relaxation
+from temporal_sp.inference.rows import Boxes, Rows, members
 from tests.timelines import models
 
 FOUR = list(combinations(range(4), 2))
@@ -231,3 +232,13 @@ def test_noisy_instances_at_a_small_limit(data):
         assert not result.optimal
         assert is_valid(instance["pairs"].astype(int), result.labels)
         assert result.objective > 0.7 * result.bound
+
+
+def test_a_longer_document_is_not_allowed_more_solves_since_each_takes_longer():
+    def solves(pairs):
+        relaxation = Relaxation(np.ones((pairs, 6)), np.zeros(pairs, dtype=int))
+        relaxation.add(Rows(np.full(pairs // 3, 3), np.arange(pairs), np.full(pairs, 0b10)))
+        budget = Budget(Solver(work_limit=3000), pairs)
+        return sum(1 for _ in iter(lambda: relaxation.solve(budget), Outcome.STOPPED))
+
+    assert 1 < solves(12_000) <= solves(3000)
