@@ -16,7 +16,7 @@ from temporal_sp.language.parsing import Parsed
 from temporal_sp.neural.adapter import Adapter, Layout
 from temporal_sp.neural.backbone import load_backbone
 from temporal_sp.neural.cues import Cues, numbered
-from temporal_sp.neural.tensors import export_weights, import_weights, tensor
+from temporal_sp.neural.tensors import export_weights, import_weights, predicting, tensor
 from temporal_sp.neural.windows import Windows, windows_of
 
 _BATCH = 4096
@@ -34,7 +34,7 @@ class EncoderScorer:
         # Calibration scores the same documents once for each profile.
         self._window = lru_cache(_REMEMBERED)(self._window_vectors)
 
-    @torch.no_grad()
+    @predicting()
     def scores(self, parsed: Parsed, pairs: Ints, head: str) -> Floats:
         scores = np.zeros((len(pairs), len(scheme_named(self.layout.heads[head]).labels)))
         if not len(pairs):

@@ -15,7 +15,7 @@ from temporal_sp.language.parsing import Parsed
 from temporal_sp.neural.memory import BothWays, Controller
 from temporal_sp.neural.pairwise import Classifier, Encoded, PairwiseScorer, Shape, double_check
 from temporal_sp.neural.sequences import inputs_of, narrative_order
-from temporal_sp.neural.tensors import export_weights, import_weights
+from temporal_sp.neural.tensors import export_weights, import_weights, predicting
 
 _MOST_LABELS = max(len(scheme.labels) for scheme in SCHEMES.values())
 
@@ -64,7 +64,7 @@ class ContextScorer:
     def __init__(self, pairwise: PairwiseScorer, network: ContextNetwork) -> None:
         self.pairwise, self.network = pairwise, network
 
-    @torch.no_grad()
+    @predicting()
     def scores(self, parsed: Parsed, pairs: Ints, head: str) -> Floats:
         scheme = self.pairwise.schemes[head]
         scores = np.zeros((len(pairs), len(scheme.labels)))

@@ -14,7 +14,7 @@ from temporal_sp.graph.schemes import Scheme, scheme_named
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.learning.scorer import NEVER_VAGUE
 from temporal_sp.neural.sequences import Inputs, inputs_of, with_flips
-from temporal_sp.neural.tensors import export_weights, import_weights, tensor
+from temporal_sp.neural.tensors import export_weights, import_weights, predicting, tensor
 from temporal_sp.neural.vectors import Vectors
 
 _BATCH = 1024
@@ -154,6 +154,7 @@ class PairwiseScorer:
         self.network = network
         self.schemes = {head.name: scheme_named(head.scheme) for head in network.shape.heads}
 
+    @predicting()
     def scores(self, parsed: Parsed, pairs: Ints, head: str) -> Floats:
         if not len(pairs):
             return np.zeros((0, len(self.schemes[head].labels)))

@@ -28,6 +28,18 @@ def seeded(seed: int) -> Iterator[np.random.Generator]:
         yield np.random.default_rng(seed)
 
 
+@contextmanager
+def predicting() -> Iterator[None]:
+    """No gradients, and one thread: a sum's last bits depend on how it is shared out, and workers have one each."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.no_grad():
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 def trained_weights(network: nn.Module) -> dict[str, Tensor]:
     return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
 

@@ -70,6 +70,18 @@ def test_it_predicts_the_same_from_its_file_and_in_a_worker(model, stories, tmp_
     assert others == [first, first]
 
 
+def test_it_predicts_on_one_thread_as_a_worker_does(model, stories):
+    import torch
+
+    before, seen = torch.get_num_threads(), set()
+    torch.set_num_threads(2)
+    with torch.nn.modules.module.register_module_forward_hook(lambda *_: seen.add(torch.get_num_threads())):
+        model.predict(stories[3].document)
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert (seen, after) == ({1}, 2)
+
+
 @pytest.mark.parametrize(
     ("text", "dct", "linked"),
     [
