@@ -87,12 +87,14 @@ def long_documents(root: Path, silver: list[tsp.Document]) -> list[list[str]]:
     """Start-up, which would flatter the short text, is taken off both sides."""
     mixed, rows = [document for offset in range(10) for document in silver[offset::10]], []
     books = {words: book(root / f"{words}.txt", mixed, words) for words in (1, 5_000, 20_000, 50_000, 200_000)}
-    for short, options, what in (
-        (5_000, ("-f", "tml"), "as TimeML"),
-        (20_000, ("-f", "json"), "as JSON with date bounds"),
-        (5_000, ("--work-limit", 0), "with the solver's fallback"),
+    linked = {words: root / "book-out" / f"{words}.tml" for words in books}
+    for short, inputs, options, what in (
+        (5_000, books, ("-f", "tml"), "as TimeML"),
+        (20_000, books, ("-f", "json"), "as JSON with date bounds"),
+        (5_000, books, ("--work-limit", 0), "with the solver's fallback"),
+        (5_000, linked, ("--work-limit", 0, "--links", "keep"), "with the fallback and kept links"),
     ):
-        commands = (predict(books[n], "book", "--dct", "2006-12-31", *options) for n in (1, short, 10 * short))
+        commands = (predict(inputs[n], "book", "--dct", "2006-12-31", *options) for n in (1, short, 10 * short))
         start, small, large = costs(*commands)
         name = f"{10 * short:,} words in one document, against {short:,}, {what}"
         rows.append(compared(name, large.seconds - start.seconds, small.seconds - start.seconds, "s"))

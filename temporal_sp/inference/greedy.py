@@ -9,6 +9,7 @@ import numpy as np
 from temporal_sp.arrays import Floats, Ints
 from temporal_sp.errors import TspError
 from temporal_sp.graph.closure import Closure
+from temporal_sp.inference.cycles import cycle_rows
 from temporal_sp.inference.given import Given
 from temporal_sp.inference.problem import Problem
 
@@ -48,7 +49,7 @@ def greedy_labels(problem: Problem, guide: Floats) -> Ints:
     sureness = top[:, 0] - top[:, 1]
     for first in range(0, problem.nodes, _BLOCK):
         low, high = np.searchsorted(pairs[:, 0], [first, first + _BLOCK])
-        frontier.enter(set(pairs[low:high].ravel().tolist()))
+        frontier.enter({*range(first, min(first + _BLOCK, problem.nodes)), *pairs[low:high].ravel().tolist()})
         block = low + np.argsort(-sureness[low:high], kind="stable")
         for pair, (i, j), choices in zip(
             block.tolist(), pairs[block].tolist(), preferences[block].tolist(), strict=True
@@ -56,7 +57,16 @@ def greedy_labels(problem: Problem, guide: Floats) -> Ints:
             usable = (label for label in choices if guide[pair, label] > -np.inf)
             labels[pair] = next((label for label in usable if closure.add(i, j, scheme.labels[label])), scheme.vague)
         frontier.leave(range(first, first + _BLOCK))
-    return _fill_in(problem, labels)
+    return _fill_in(problem, _withdrawn(problem, labels, guide) if problem.given else labels)
+
+
+def _withdrawn(problem: Problem, labels: Ints, guide: Floats) -> Ints:
+    """Make vague the labels that go against a chain of kept links which ran too far ahead for the frontier to see."""
+    settled = np.isfinite(guide).sum(axis=1) == 1
+    labels[settled] = guide[settled].argmax(axis=1)
+    while len(pairs := cycle_rows(problem, labels).pairs):
+        labels[pairs if settled[pairs].all() else pairs[~settled[pairs]]] = problem.scheme.vague
+    return labels
 
 
 class _Frontier:
@@ -65,33 +75,33 @@ class _Frontier:
     def __init__(self, given: Given | None) -> None:
         self.closure, self._given = Closure(), given
         self._nodes: set[int] = set()
+        self._entered: set[int] = set()
         self._dates: list[int] = []
-        self._pinned: set[int] = set()
-        if given:
-            # A kept link may join any two nodes, so its nodes are in play from first to last.
-            ends = np.stack([given.graph.early, given.graph.late]) >> 1
-            self._pinned = set(ends[:, (ends[0] != ends[1]) & (ends.max(axis=0) < given.nodes)].ravel().tolist())
-            self.enter(self._pinned)
 
     def enter(self, nodes: set[int]) -> None:
-        new = sorted(nodes - self._nodes)
+        """A node brings its dates, and its kept links to later nodes, which are in play from then on."""
+        new = sorted(nodes - self._entered)
+        self._entered.update(new)
         self._nodes.update(new)
-        if self._given:
-            edges = self._given.edges_of(np.array(new, dtype=np.int64))
-            points = np.concatenate([edges.early, edges.late])
-            for date in sorted(set(points[points >= 2 * self._given.nodes].tolist()).difference(self._dates)):
-                insort(self._dates, date)
-                place = self._dates.index(date)
-                for early, late in pairwise(self._dates[max(place - 1, 0) : place + 2]):
-                    self.closure.order(self._point(early), self._point(late), True)
-            for early, late, strict in zip(
-                edges.early.tolist(), edges.late.tolist(), edges.strict.tolist(), strict=True
-            ):
+        if not self._given:
+            return
+        edges = self._given.edges_of(np.array(new, dtype=np.int64))
+        points = np.concatenate([edges.early, edges.late])
+        is_date = points >= 2 * self._given.nodes
+        self._nodes.update((points[~is_date] >> 1).tolist())
+        for date in sorted(set(points[is_date].tolist()).difference(self._dates)):
+            insort(self._dates, date)
+            place = self._dates.index(date)
+            for early, late in pairwise(self._dates[max(place - 1, 0) : place + 2]):
+                self.closure.order(self._point(early), self._point(late), True)
+        for early, late, strict in zip(edges.early.tolist(), edges.late.tolist(), edges.strict.tolist(), strict=True):
+            # Labels chosen before a kept link came into play may go against it. They are withdrawn at the end.
+            if not self.closure.precedes(self._point(late), self._point(early), not strict):
                 self.closure.order(self._point(early), self._point(late), strict)
 
     def leave(self, nodes: Iterable[int]) -> None:
         """A date may go once it is no point's nearest bound: if it comes back, the chain restores all that it meant."""
-        done = self._nodes.intersection(nodes) - self._pinned
+        done = self._nodes.intersection(nodes)
         self._nodes -= done
         dates, bounds = list(map(self._point, self._dates)), set[int]()
         for point in (self.closure.point(node, end) for node in self._nodes for end in (0, 1)):

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -135,6 +135,19 @@ def test_dates_hold_across_the_blocks_and_windows_of_a_long_document(seed, limit
     by_value = [(a, b, compare(p, q)) for (a, p), (b, q) in combinations(doc.periods.items(), 2)]
     assert len(found) > 40
     assert satisfiable([*by_value, *(link.edge for link in found)])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_fallback_yields_to_chains_of_kept_links_that_run_far_ahead(seed, monkeypatch):
+    monkeypatch.setattr("temporal_sp.inference.greedy._BLOCK", 2)
+    random = np.random.default_rng(seed)
+    doc, order = document(*[None] * 30), random.permutation(30)
+    kept = tuple(Link(f"n{a}", f"n{b}", Relation.BEFORE) for a, b in pairwise(order) if random.random() < 0.8)
+    pairs = [(i, j) for i, j in combinations(range(30), 2) if j - i < 4]
+    found = links(doc, pairs, random.normal(size=(len(pairs), 6)), solver=Solver(work_limit=0), kept=kept)
+    assert found[: len(kept)] == kept
+    assert len(found) > len(kept)
+    assert satisfiable(link.edge for link in found)
 
 
 def test_the_filter_drops_unsure_pairs_only():
