@@ -49,6 +49,8 @@ def archive(tmp_path_factory):
 
 
 def start(*arguments, **options):
+    # Where the tests run as a shell's background job, their children would ignore Ctrl-C.
+    options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     return subprocess.Popen(
         [*TSP, *map(str, arguments)], stderr=subprocess.PIPE, text=True, start_new_session=True, **options
     )
