@@ -1,6 +1,6 @@
 """The frozen records that pass between the parts: a document, its events and times, and the links among them."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Reversible
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import count
@@ -172,6 +172,11 @@ class Document:
 def require_document(given: object, function: str) -> None:
     if not isinstance(given, Document):
         raise InputError(f"{function} takes one Document, from read() or from_text(), not {type(given).__name__}")
+
+
+def first_instances(events: Reversible[Event]) -> dict[str, str]:
+    """The id that each `eid` stands for in a link: that of the event's first instance."""
+    return {event.eid: event.id for event in reversed(events)}
 
 
 def fresh_ids(prefix: str, taken: Container[object]) -> Iterator[str]:

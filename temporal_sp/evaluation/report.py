@@ -156,14 +156,14 @@ def _warn_if_unusable(ends: Counter[bool]) -> None:
 
 
 def _sides(gold: Documents, system: Documents) -> tuple[dict[str, Document], dict[str, Document]]:
-    path = os.fspath(system) if isinstance(system, str | os.PathLike) else None
-    if not isinstance(gold, str | os.PathLike):
+    gold, system = (os.fspath(side) if isinstance(side, os.PathLike) else side for side in (gold, system))
+    if not isinstance(gold, str):
         truths = _by_id(gold, "gold")
-    elif path is None and is_pair_list(os.fspath(gold)):
+    elif is_pair_list(gold) and not isinstance(system, str):
         raise InputError(f"{gold}: a pair list has no text; give corpus(documents, pairs=...) as gold")
     else:
-        truths = read_gold(os.fspath(gold), path or "", None, Reading())
-    answers = read_answers(os.fspath(system), truths, Reading()) if isinstance(system, str | os.PathLike) else system
+        truths = read_gold(gold, system if isinstance(system, str) else "", None, Reading())
+    answers = read_answers(system, truths, Reading()) if isinstance(system, str) else system
     return _by_id(truths.values(), "gold"), _by_id(answers, "system")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from temporal_sp.document import Document, Event, Link
+from temporal_sp.document import Document, Event, Link, first_instances
 from temporal_sp.errors import InputError
 from temporal_sp.files import read_text
 from temporal_sp.formats.cells import inert, name_key, original
@@ -169,8 +169,7 @@ def write_pair_list(document: Document) -> bytes:
     """Tab-separated rows: MATRES style for start-point links between numbered events, else TimeBank-Dense style."""
     short = {relation: label for label, relation in _SHORT.items()}
     start = {relation: label.upper() for label, relation in _START_LABELS.items()}
-    first_instances = {event.eid: event.id for event in reversed(document.events)}
-    names = {instance: eid for eid, instance in first_instances.items()}
+    names = {instance: eid for eid, instance in first_instances(document.events).items()}
     output = io.StringIO()
     writer = csv.writer(output, delimiter="\t", lineterminator="\n")
     for link in document.links:

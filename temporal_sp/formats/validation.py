@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from dataclasses import replace
 
-from temporal_sp.document import Document
+from temporal_sp.document import Document, first_instances
 from temporal_sp.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def validated(document: Document, name: str) -> Document:
 def _resolved(document: Document, name: str) -> Document:
     """A link may name an event by its `eid`, which means its first instance."""
     known = document.numbers
-    instances = {event.eid: event.id for event in reversed(document.events) if event.eid not in known}
+    instances = {eid: instance for eid, instance in first_instances(document.events).items() if eid not in known}
     links, dangling = [], []
     for position, link in enumerate(document.links):
         if link.source in instances or link.target in instances:
@@ -53,4 +53,6 @@ def _resolved(document: Document, name: str) -> Document:
         log.warning("%s: link %s is skipped: there is no event or time %s", name, link.id or position + 1, missing)
     if len(dangling) > _MOST_NAMED:
         log.warning("%s: %d more such links are skipped; `tsp check` lists them", name, len(dangling) - _MOST_NAMED)
+    if tuple(links) == document.links:
+        return document
     return replace(document, links=tuple(links), dangling=tuple(dangling))

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from lxml import etree
 
-from temporal_sp.document import Document, Event, Link, Prediction, Timex, fresh_ids
+from temporal_sp.document import Document, Event, Link, Prediction, Timex, first_instances, fresh_ids
 from temporal_sp.errors import InputError
 from temporal_sp.formats.dates import creation_time
 from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, Layout, attributes, by_tag, parse_xml, tag
@@ -131,7 +131,7 @@ class Annotation:
             self.warnings.append(f"{self.name}: instance {group[0][0]} is skipped: there is no event {eid}")
 
     def _links(self) -> Iterator[tuple[Link, Element]]:
-        instance_of = {event.eid: event.id for event in reversed(self.events)}
+        instance_of = first_instances(self.events)
         known = {event.id: event.id for event in self.events} | {timex.id: timex.id for timex in self.timexes}
         resolve = {key.lower(): value for key, value in (instance_of | known).items()} | instance_of | known
         confidences = {

@@ -27,7 +27,7 @@ def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
         data, encoding = decode_text(data, name, encoding).encode(), "utf-8"
     blank = _BLANK_START.match(data)
     skipped = blank[0] if blank else b""
-    # The mark is dropped with the blanks. As XML prescribes, it outranks the declaration.
+    # The mark is dropped with the blanks. It outranks the declaration, which editors leave as it was.
     encoding = "utf-8" if skipped.startswith(BOM_UTF8) else encoding
     if len(skipped) == len(data):
         raise InputError(f"{name}: the file is empty")
