@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from experiments.lab import SEEDS, Run, documents, examples, gain, publish, scored, summary, table
 from temporal_sp.evaluation.counts import Counts
-from temporal_sp.features.templates import GROUPS, PAPER_GROUPS
 from temporal_sp.inference.profile import Profile
-from temporal_sp.learning.calibration import HeldOut, calibrate, sweep
-from temporal_sp.learning.perceptron import Recipe
-from temporal_sp.learning.sparse_training import train_sparse
+from temporal_sp.scorers.sparse.templates import GROUPS, PAPER_GROUPS
+from temporal_sp.training.calibration import HeldOut, calibrate, sweep
+from temporal_sp.training.perceptron import Recipe
+from temporal_sp.training.sparse_training import train_sparse
 
 FOLDS = 3
 THRESHOLDS = (0, 0.04, 0.08, 0.1, 0.13, 0.2, 0.3, 0.4, 0.6, 1.0, 1.4)

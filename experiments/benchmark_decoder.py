@@ -14,10 +14,10 @@ import pulp
 
 import temporal_sp as tsp
 from experiments.lab import publish, table
-from temporal_sp.arrays import Floats, Ints
 from temporal_sp.corpora.storage import data_root
 from temporal_sp.inference.problem import Budget, Decoded, Problem, Solver
 from temporal_sp.inference.textbook import solve_with_pulp
+from temporal_sp.runtime.arrays import Floats, Ints
 
 Instance = dict[str, np.ndarray]
 RUNS = 5

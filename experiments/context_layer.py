@@ -17,20 +17,20 @@ from scipy.stats import ttest_rel
 
 import temporal_sp as tsp
 from experiments.parses import CACHE, parsed_corpus
-from temporal_sp.document import pair_array
+from temporal_sp.document.records import pair_array
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.intervals import paired_test
 from temporal_sp.evaluation.report import Score
-from temporal_sp.files import write_atomically
 from temporal_sp.graph.schemes import INTERVAL
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.learning.examples import TrainingSet
-from temporal_sp.learning.profiles import profile_choices
-from temporal_sp.learning.scorer import Scorer
-from temporal_sp.neural.gcl import Variant
-from temporal_sp.neural.gcl_training import ContextSettings, train_context
-from temporal_sp.neural.pairwise_training import PairwiseSettings, examples_of, train_pairwise
-from temporal_sp.training import tuned_profiles
+from temporal_sp.runtime.files import write_atomically
+from temporal_sp.scorers.neural.gcl import Variant
+from temporal_sp.scorers.scorer import Scorer
+from temporal_sp.training.examples import TrainingSet
+from temporal_sp.training.learn import tuned_profiles
+from temporal_sp.training.neural.gcl_training import ContextSettings, train_context
+from temporal_sp.training.neural.pairwise_training import PairwiseSettings, examples_of, train_pairwise
+from temporal_sp.training.profiles import profile_choices
 
 RESULT = Path(__file__).parent / "results" / "context-layer.json"
 SYSTEMS = {

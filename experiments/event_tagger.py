@@ -16,13 +16,13 @@ import numpy as np
 
 from experiments.parses import parsed_corpus
 from temporal_sp.corpora.storage import data_folder
-from temporal_sp.document import Document
+from temporal_sp.document.records import Document
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import event_counts
-from temporal_sp.files import write_atomically
 from temporal_sp.language.events import SHIPPED_FILE, EventTagger, shipped_tagger
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.learning.tagger import train_tagger
+from temporal_sp.runtime.files import write_atomically
+from temporal_sp.training.tagger import train_tagger
 
 RESAMPLES = 2000
 

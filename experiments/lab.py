@@ -11,30 +11,30 @@ from typing import Any
 import numpy as np
 
 from experiments.parses import parsed_corpus
-from temporal_sp.document import pair_array
+from temporal_sp.document.records import pair_array
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.intervals import Difference, f1_interval, paired_test
-from temporal_sp.features.candidates import candidate_pairs
-from temporal_sp.files import write_atomically
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Relation
-from temporal_sp.graph.schemes import INTERVAL, scheme_named
+from temporal_sp.graph.schemes import INTERVAL, scheme_of
 from temporal_sp.inference.linking import Task
 from temporal_sp.inference.problem import Solver
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.learning.calibration import HeldOut
-from temporal_sp.learning.perceptron import Recipe
-from temporal_sp.learning.scorer import Scorer
-from temporal_sp.learning.sparse_training import Labelled, extractor_for, labelled
+from temporal_sp.runtime.files import write_atomically
+from temporal_sp.scorers.candidates import candidate_pairs
+from temporal_sp.scorers.scorer import Scorer
+from temporal_sp.training.calibration import HeldOut
+from temporal_sp.training.perceptron import Recipe
+from temporal_sp.training.sparse_training import Labelled, extractor_for, labelled
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
 SEEDS = (0, 1, 2)
 
 # Some AQUAINT and TimeBank graphs contradict themselves, which every run would report again.
-logging.getLogger("temporal_sp.learning.examples").setLevel(logging.ERROR)
+logging.getLogger("temporal_sp.training.examples").setLevel(logging.ERROR)
 
 
 @cache
@@ -46,7 +46,7 @@ def documents(name: str) -> list[Parsed]:
 def examples(corpus: Iterable[Parsed], head: str, recipe: Recipe) -> list[Labelled]:
     extractor, limit = extractor_for(recipe), recipe.max_events or np.inf
     chosen = (parsed for parsed in corpus if len(parsed.document.events) <= limit)
-    return [labelled(parsed, head, scheme_named(parsed.document.scheme), recipe, extractor) for parsed in chosen]
+    return [labelled(parsed, head, scheme_of(parsed.document.scheme), recipe, extractor) for parsed in chosen]
 
 
 def closure_pairs(parsed: Parsed) -> list[tuple[str, str]]:
@@ -67,7 +67,7 @@ def scored(
         document = parsed.document
         listed = closure_pairs(parsed) if given == "closure" else [link.edge[:2] for link in document.links]
         pairs = pair_array(document, listed) if given else candidate_pairs(parsed, profile)
-        task = Task.of(document, pairs, scheme_named(profile.scheme), definite=bool(given), paper=paper)
+        task = Task.of(document, pairs, scheme_of(profile.scheme), definite=bool(given), paper=paper)
         found.append(HeldOut(task, scorer.scores(parsed, pairs, profile.head)))
     return found
 

@@ -4,7 +4,7 @@ import gzip
 from hashlib import sha256
 
 from temporal_sp.corpora.storage import REGISTRY, data_root
-from temporal_sp.files import write_atomically
+from temporal_sp.runtime.files import write_atomically
 
 STRUCT = "qiangning/StructTempRel-EMNLP17/d6518a5a79d940d749c95ee5b72830714b132238/data/TempEval3"
 CATENA = "paramitamirza/CATENA/2d826899876ff46c4523875537e9c64f483995ec"

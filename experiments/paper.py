@@ -16,12 +16,12 @@ from experiments.lab import RESULTS, SEEDS, Run, documents, examples, gain, publ
 from experiments.parses import parsed
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.inference.profile import Profile
-from temporal_sp.learning.calibration import SOLVER, calibrate, sweep
-from temporal_sp.learning.codl import Unlabelled, codl_rounds, student_recipe
-from temporal_sp.learning.perceptron import Recipe
-from temporal_sp.learning.sparse import SparseScorer
-from temporal_sp.learning.sparse_training import Labelled, extractor_for, train_sparse
-from temporal_sp.learning.trainer import RECIPES
+from temporal_sp.scorers.sparse.linear import SparseScorer
+from temporal_sp.training.calibration import SOLVER, calibrate, sweep
+from temporal_sp.training.codl import Unlabelled, codl_rounds, student_recipe
+from temporal_sp.training.perceptron import Recipe
+from temporal_sp.training.sparse_training import Labelled, extractor_for, train_sparse
+from temporal_sp.training.trainer import RECIPES
 
 PROFILES = {"tbdense": Profile("tbdense"), "te3": Profile("te3", window=0)}
 # Name: corpus, and which pairs are given.

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from temporal_sp.corpora.corpus import corpus
-from temporal_sp.document import Document
-from temporal_sp.files import write_atomically
+from temporal_sp.document.records import Document
 from temporal_sp.language.parsing import Parsed, Words, parse
 from temporal_sp.language.pipeline import load_pipeline
+from temporal_sp.runtime.files import write_atomically
 
 CACHE = Path(__file__).parents[1] / ".cache"
 

@@ -11,11 +11,11 @@ from dataclasses import replace
 from itertools import combinations, product
 from pathlib import Path
 
-from temporal_sp.document import Document, Entity, Event, Link, Timex
-from temporal_sp.errors import ContradictionError, InputError
+from temporal_sp.document.records import Document, Entity, Event, Link, Timex
+from temporal_sp.document.values import compare
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.relations import Relation
-from temporal_sp.values import compare
+from temporal_sp.runtime.errors import ContradictionError, InputError
 
 FOLDER = Path(__file__).parents[1] / "resources" / "stories"
 

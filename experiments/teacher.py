@@ -11,17 +11,17 @@ import numpy as np
 import temporal_sp as tsp
 from experiments.parses import CACHE, parsed
 from temporal_sp.corpora.corpus import corpus_sources
-from temporal_sp.features.candidates import candidate_pairs, nearby_pairs
-from temporal_sp.files import write_atomically
-from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.graph.schemes import scheme_of
 from temporal_sp.inference.linking import Task
 from temporal_sp.inference.vague import definiteness
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.learning.codl import closed_labels
-from temporal_sp.learning.examples import Gold
-from temporal_sp.learning.perceptron import Recipe
-from temporal_sp.learning.sparse_training import Labelled, extractor_for
+from temporal_sp.runtime.files import write_atomically
+from temporal_sp.scorers.candidates import candidate_pairs, nearby_pairs
+from temporal_sp.training.codl import closed_labels
+from temporal_sp.training.examples import Gold
+from temporal_sp.training.perceptron import Recipe
+from temporal_sp.training.sparse_training import Labelled, extractor_for
 
 HEADS = ("tbdense", "te3", "matres")
 DOCUMENTS = 440
@@ -59,7 +59,7 @@ def taught(recipe: Recipe) -> list[Labelled]:
     for text in silver_texts():
         nearby = nearby_pairs(text, 1)
         for head, scores in teacher_scores(text).items():
-            profile, scheme = profiles[head], scheme_named(profiles[head].scheme)
+            profile, scheme = profiles[head], scheme_of(profiles[head].scheme)
             pairs = candidate_pairs(text, profile)
             scores = scores[np.isin(nearby @ [len(nearby) + 1, 1], pairs @ [len(nearby) + 1, 1])]
             if len(pairs):

@@ -8,10 +8,10 @@ import temporal_sp as tsp
 from experiments.lab import Run, documents, gain, publish, scored, summary, table
 from experiments.teacher import HEADS, apart, taught
 from experiments.train_default import RECIPE, gold_examples, silver_examples
-from temporal_sp.learning.calibration import calibrate
-from temporal_sp.learning.codl import mixed, student_recipe
-from temporal_sp.learning.sparse import SparseScorer
-from temporal_sp.learning.sparse_training import train_sparse
+from temporal_sp.scorers.sparse.linear import SparseScorer
+from temporal_sp.training.calibration import calibrate
+from temporal_sp.training.codl import mixed, student_recipe
+from temporal_sp.training.sparse_training import train_sparse
 
 # Corpus, profile, and whether gold's pairs are given.
 MEASURES = (("tbdense", "dense", None), ("te3", "te3", None), ("te3", "te3", "annotated"), ("matres", "matres", None))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from experiments.parses import parsed_corpus
-from temporal_sp.document import Document, Timex
+from temporal_sp.document.records import Document, Timex
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import align, timex_counts
 from temporal_sp.language.times.finder import find_timexes

@@ -14,16 +14,16 @@ from experiments.parses import parsed
 from experiments.stories import stories
 from experiments.teacher import HEADS, apart, taught
 from temporal_sp.corpora.corpus import corpus_sources
-from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.graph.schemes import scheme_of
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.learning.examples import TrainingSet
-from temporal_sp.learning.perceptron import Recipe
-from temporal_sp.learning.profiles import profile_choices
-from temporal_sp.learning.sparse_training import Labelled, train_sparse
-from temporal_sp.model import Model
-from temporal_sp.model_file import ASSETS
-from temporal_sp.training import Trial, tuned_profiles
+from temporal_sp.model.model import Model
+from temporal_sp.runtime.places import ASSETS
+from temporal_sp.training.examples import TrainingSet
+from temporal_sp.training.learn import Trial, tuned_profiles
+from temporal_sp.training.perceptron import Recipe
+from temporal_sp.training.profiles import profile_choices
+from temporal_sp.training.sparse_training import Labelled, train_sparse
 
 RECIPE = Recipe(epochs=6)
 FOLDS = 3
@@ -63,7 +63,7 @@ def silver_examples() -> list[Labelled]:
 
 
 def train() -> Model:
-    schemes = {head: scheme_named(documents(f"{head}:dev")[0].document.scheme) for head in HEADS}
+    schemes = {head: scheme_of(documents(f"{head}:dev")[0].document.scheme) for head in HEADS}
     sets = [TrainingSet(head, schemes[head], documents(f"{head}:train"), documents(f"{head}:dev")) for head in HEADS]
     gold, silver = gold_examples(), silver_examples() + apart(taught(RECIPE))
     scorer = train_sparse([example for _, example in gold] + silver, RECIPE)

@@ -17,18 +17,18 @@ import numpy as np
 
 import temporal_sp as tsp
 from experiments.parses import CACHE, parsed_corpus
-from temporal_sp.files import write_atomically
 from temporal_sp.graph.schemes import INTERVAL, START_POINT
-from temporal_sp.learning.examples import TrainingSet
-from temporal_sp.learning.profiles import profile_choices
-from temporal_sp.learning.trainer import SparseTrainer
-from temporal_sp.model_file import ASSETS
-from temporal_sp.neural.backbone import load_backbone
-from temporal_sp.neural.encoder import EncoderScorer
-from temporal_sp.neural.encoder_method import mixed
-from temporal_sp.neural.encoder_training import DEFAULT_ENCODER, EncoderSettings, train_encoder
-from temporal_sp.neural.supervision import targets_of
-from temporal_sp.training import tuned_profiles
+from temporal_sp.runtime.files import write_atomically
+from temporal_sp.runtime.places import ASSETS
+from temporal_sp.scorers.neural.backbone import load_backbone
+from temporal_sp.scorers.neural.encoder import EncoderScorer
+from temporal_sp.training.examples import TrainingSet
+from temporal_sp.training.learn import tuned_profiles
+from temporal_sp.training.neural.encoder_method import mixed
+from temporal_sp.training.neural.encoder_training import DEFAULT_ENCODER, EncoderSettings, train_encoder
+from temporal_sp.training.neural.supervision import targets_of
+from temporal_sp.training.profiles import profile_choices
+from temporal_sp.training.trainer import SparseTrainer
 
 RESULTS = Path(__file__).parent / "results"
 CORPORA = {"tbdense": INTERVAL, "te3": INTERVAL, "matres": START_POINT}
@@ -72,9 +72,9 @@ def adapter(name: str, sets: list[TrainingSet]) -> EncoderScorer:
 def ship(output: Path) -> None:
     sets = training_sets()
     members = [adapter(name, sets) for name in ADAPTERS]
-    if any(member.layout != members[0].layout for member in members):
-        raise SystemExit(f"the cached adapters differ in their layout; remove {CACHE / 'encoder'}")
-    encoder = EncoderScorer(members[0].layout, [part for member in members for part in member.adapters])
+    if any(member.blueprint != members[0].blueprint for member in members):
+        raise SystemExit(f"the cached adapters differ in their blueprint; remove {CACHE / 'encoder'}")
+    encoder = EncoderScorer(members[0].blueprint, [part for member in members for part in member.adapters])
     scorer = mixed(encoder, SparseTrainer("ibt", {}).fit([replace(part, dev=()) for part in sets], 0), sets)
     profiles, scores = tuned_profiles(profile_choices(sets), [(scorer, sets)])
     settings = {
@@ -133,7 +133,7 @@ def main() -> None:
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("temporal_sp").setLevel(logging.INFO)
-    logging.getLogger("temporal_sp.learning.examples").setLevel(logging.ERROR)
+    logging.getLogger("temporal_sp.training.examples").setLevel(logging.ERROR)
     load_backbone(DEFAULT_ENCODER).store = CACHE / "lower"
     if arguments.step == "ship":
         ship(arguments.model)

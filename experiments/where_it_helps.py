@@ -11,13 +11,13 @@ import numpy as np
 
 from experiments.lab import SEEDS, Run, documents, examples, gain, publish, scored, summary, table
 from experiments.paper import PROFILES, SILVER_STEP, silver, tuned
-from temporal_sp.features.templates import PAPER_GROUPS
 from temporal_sp.inference.profile import Profile
-from temporal_sp.learning.calibration import fit_temperature
-from temporal_sp.learning.codl import codl_rounds, student_recipe
-from temporal_sp.learning.perceptron import Recipe
-from temporal_sp.learning.sparse import SparseScorer
-from temporal_sp.learning.sparse_training import train_sparse
+from temporal_sp.scorers.sparse.linear import SparseScorer
+from temporal_sp.scorers.sparse.templates import PAPER_GROUPS
+from temporal_sp.training.calibration import fit_temperature
+from temporal_sp.training.codl import codl_rounds, student_recipe
+from temporal_sp.training.perceptron import Recipe
+from temporal_sp.training.sparse_training import train_sparse
 
 # Training documents, feature groups, rounds of CoDL, and one silver document in how many.
 CONDITIONS = {

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from temporal_sp.errors import InputError
+from temporal_sp.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from temporal_sp.document import Document
-    from temporal_sp.model import Model
+    from temporal_sp.document.records import Document
+    from temporal_sp.model.model import Model
 
 # The result is kept as plain JSON values, which is all that survives the trip between `nlp.pipe`'s processes.
 _KEY = "temporal_sp"
@@ -51,7 +51,7 @@ class TemporalComponent:
 
     @cached_property
     def _model(self) -> "Model":
-        from temporal_sp.model import load
+        from temporal_sp.model.model import load
 
         return load(self._model_name)
 

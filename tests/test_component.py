@@ -4,8 +4,8 @@ import sys
 import pytest
 import spacy
 
-from temporal_sp.errors import InputError
 from temporal_sp.language.pipeline import locate_pipeline
+from temporal_sp.runtime.errors import InputError
 
 TEXTS = ["The pump failed before the cellar flooded yesterday.", "", "Mia locked the shop,\n\nthen cycled home."]
 

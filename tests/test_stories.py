@@ -1,8 +1,8 @@
 import pytest
 
 from experiments.stories import FOLDER, stories, story
-from temporal_sp.errors import ContradictionError, InputError
 from temporal_sp.graph.closure import Closure
+from temporal_sp.runtime.errors import ContradictionError, InputError
 
 TEXT = """07 2020-05-06
 Ana [said/R] the oven [broke] on [Monday=2020-05-04].

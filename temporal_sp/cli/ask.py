@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from temporal_sp.cli.options import emit, json_option, model_options, reading_options, usage
+from temporal_sp.cli.options import emit, json_option, model_options, reading_options, scheme_option, usage
 
 if TYPE_CHECKING:
-    from temporal_sp.document import Document
-    from temporal_sp.model import Model
+    from temporal_sp.document.records import Document
+    from temporal_sp.model.model import Model
     from temporal_sp.reasoning.questions import Answer
 
 log = logging.getLogger(__name__)
@@ -28,6 +28,7 @@ _LINKS_EXPLAINED = 5
 @click.option("--explain", is_flag=True, help="Add the features that weighed most for each link of the proof.")
 @json_option
 @model_options
+@scheme_option
 @reading_options
 def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -> None:
     """Say how A stands to B, with the chain of links that proves it.
@@ -36,8 +37,8 @@ def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -
     it has none, they are predicted first.
     """
     from temporal_sp.cli.inputs import Inputs
-    from temporal_sp.errors import InputError
     from temporal_sp.reasoning import questions
+    from temporal_sp.runtime.errors import InputError
 
     with usage():
         inputs = Inputs.of(given)
@@ -49,7 +50,9 @@ def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -
     model = _model(given) if unlinked or explain else None
     if model and unlinked:
         log.info("%s has no links; predicting them with the model %s", sources[0].name, model.name)
-        document = model.predict(document, profile=given["profile"], date_order=given["date_order"])
+        document = model.predict(
+            document, profile=given["profile"], date_order=given["date_order"], scheme=given["scheme"]
+        )
     with usage():
         source, target = (questions.find(document, words).id for words in (a, b))
     answer = questions.ask(document, source, target)
@@ -62,8 +65,8 @@ def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -
 
 
 def _model(given: dict[str, Any]) -> "Model":
-    from temporal_sp.model import load
-    from temporal_sp.model_file import model_path
+    from temporal_sp.model.file import model_path
+    from temporal_sp.model.model import load
 
     with usage():
         model_path(given["model_name"] or "default")

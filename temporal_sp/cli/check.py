@@ -15,15 +15,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from temporal_sp.cli.options import FILE, emit, encoding_option, json_option, say, usage
+from temporal_sp.cli.options import FILE, emit, encoding_option, json_option, say, scheme_option, usage
 
 if TYPE_CHECKING:
     from temporal_sp.cli.destination import Destination
-    from temporal_sp.document import Document
-    from temporal_sp.formats.sources import Source
-    from temporal_sp.overwriting import Guard
+    from temporal_sp.document.records import Document
+    from temporal_sp.formats.source import Source
     from temporal_sp.reasoning.checking import Report
     from temporal_sp.reasoning.repair import Repair
+    from temporal_sp.runtime.overwriting import Guard
 
     Save = Callable[[Source, Repair], Path | None]
 
@@ -38,6 +38,7 @@ _COUNTS = ("documents", "links", "contradictory", "warnings", "removed", "failed
 @click.option("--repair", is_flag=True, help="Write copies with the fewest links removed. Needs -o.")
 @click.option("-o", "--output", metavar="FILE|DIR", help="Where the repaired copies go.")
 @click.option("--pairs", type=FILE, help="Check the links of this pair list, in place of the documents' own.")
+@scheme_option
 @encoding_option
 @json_option
 def check(names: tuple[str, ...], strict: bool, repair: bool, output: str | None, as_json: bool, **given: Any) -> None:
@@ -47,9 +48,9 @@ def check(names: tuple[str, ...], strict: bool, repair: bool, output: str | None
     """
     from temporal_sp.cli.destination import Destination
     from temporal_sp.cli.inputs import Inputs
-    from temporal_sp.errors import InputError
-    from temporal_sp.failures import Failure, attempt
-    from temporal_sp.overwriting import Guard
+    from temporal_sp.runtime.errors import InputError
+    from temporal_sp.runtime.failures import Failure, attempt
+    from temporal_sp.runtime.overwriting import Guard
 
     if repair != bool(output) or output == "-":
         raise click.UsageError("--repair and -o FILE|DIR go together: inputs are never changed in place")
@@ -60,7 +61,7 @@ def check(names: tuple[str, ...], strict: bool, repair: bool, output: str | None
         first = list(islice(sources, 2))
         if not first:
             raise InputError(f"{', '.join(names)}: holds no documents")
-        destination = Destination.of(output, None, len(first) > 1, True) if repair else None
+        destination = Destination.of(output, None, len(first) > 1) if repair else None
         guard = Guard(inputs.files(names, output) if repair else ())
         if destination and destination.path and not destination.is_folder:
             guard.require_free(destination.path)
@@ -96,8 +97,8 @@ def _examine(source: "Source", save: "Save | None") -> tuple[dict[str, Any], str
     lines += [f"{name}: warning: {warning}" for warning in report.warnings]
     counts = Counter(links=len(document.edges), contradictory=int(not report.consistent), warnings=len(report.warnings))
     if save:
-        from temporal_sp.reasoning.network import link_step
         from temporal_sp.reasoning.repair import repair
+        from temporal_sp.reasoning.steps import link_step
 
         mended = repair(document)
         removed = [link_step(document, link) for link in mended.removed]
@@ -112,7 +113,7 @@ def _examine(source: "Source", save: "Save | None") -> tuple[dict[str, Any], str
 
 def _checked(source: "Source") -> tuple["Document", "Report"]:
     """What the reader warns of, such as a misspelt relation, joins the report, so that --strict sees it."""
-    from temporal_sp.reasoning.checking import Problem, check
+    from temporal_sp.reasoning.checking import Finding, check
     from temporal_sp.reasoning.wording import one_line
 
     reader, held = logging.getLogger("temporal_sp.formats"), BufferingHandler(sys.maxsize)
@@ -130,28 +131,30 @@ def _checked(source: "Source") -> tuple["Document", "Report"]:
     notes = [re.sub(r"^(?=\d)", "line ", note.removeprefix(f"{source.name}:")) for note in notes]
     if not document.events and not document.timexes and document.markup is None:
         notes.append("it has no events, times or links to check; `tsp predict` finds them in plain text")
-    reading = (Problem("reading", (), one_line(note, 1000)) for note in notes)
+    reading = (Finding("reading", (), one_line(note, 1000)) for note in notes)
     return document, replace(report, warnings=(*reading, *report.warnings))
 
 
 @contextmanager
 def _saving(destination: "Destination", guard: "Guard", encoding: str | None) -> Iterator["Save"]:
     """In a folder, TimeML stays TimeML and the rest is JSON. A TimeML file that needs nothing is copied as it is."""
-    from temporal_sp.files import read_bytes
-    from temporal_sp.formats.registry import FORMATS, format_of
+    from temporal_sp.formats.registry import written_as
+    from temporal_sp.formats.timeml.writer import holds_scheme
+    from temporal_sp.formats.writing import rendered
+    from temporal_sp.runtime.files import read_bytes
 
     def into_folder(source: "Source", mended: "Repair") -> Path:
         document = mended.document
-        name = "tml" if document.markup and document.scheme == "interval" else "json"
+        name = "tml" if document.markup and holds_scheme(document.scheme) else "json"
         target = replace(destination, format=name).target(source)
-        original = source.path if name == "tml" and source.path and format_of(source.path) == name else None
+        original = source.path if name == "tml" and source.path and written_as(source.path) == name else None
         target = target.with_suffix(original.suffix) if original else target
         untouched = not mended.removed and document.pairs is None and not encoding
-        guard.write(target, read_bytes(original) if original and untouched else FORMATS[name].write(document))
+        guard.write(target, read_bytes(original) if original and untouched else rendered(document, name))
         return target
 
     def into_file(source: "Source", mended: "Repair") -> Path | None:
-        write(source, FORMATS[destination.format].write(mended.document))
+        write(source, rendered(mended.document, destination.format))
         return destination.path
 
     with destination.writer(guard) as write:

@@ -13,6 +13,7 @@ from temporal_sp.cli.options import (
     model_output_options,
     reading_options,
     require_writable,
+    scheme_option,
     seed_option,
     usage,
     worker_options,
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 @click.option("--teacher", metavar="NAME|FILE", help="Let this model, such as `encoder`, do the labelling.")
 @click.option("--gamma", type=click.FloatRange(0, 1), help="The old weights' share in each round.  [default: 0.7]")
 @click.option("--rounds", type=click.IntRange(min=1), help="At most this many rounds.  [default: 3]")
+@scheme_option
 @model_output_options("codl.tsp")
 @seed_option
 @reading_options
@@ -43,11 +45,12 @@ def codl(
     require_writable(output, force)
     if train and given["model_name"]:
         raise click.UsageError("give either --model or --train, not both")
-    from temporal_sp import adaptation, training
     from temporal_sp.cli.inputs import Inputs
     from temporal_sp.language.pipeline import DEFAULT_PIPELINE
-    from temporal_sp.model import load
-    from temporal_sp.overwriting import Guard
+    from temporal_sp.model.model import load
+    from temporal_sp.runtime.overwriting import Guard
+    from temporal_sp.training import adaptation
+    from temporal_sp.training.learn import learn
 
     names = [*unlabeled, *train, *dev]
     with usage():
@@ -60,7 +63,7 @@ def codl(
     shared = {key: given[key] for key in ("seed", "jobs", "scheduler")}
     if train:
         corpora = [gold.corpus(name, "train") for name in train]
-        model = training.learn(corpora, dev=held, spacy_model=given["spacy_model"] or DEFAULT_PIPELINE, **shared)
+        model = learn(corpora, dev=held, spacy_model=given["spacy_model"] or DEFAULT_PIPELINE, **shared)
     else:
         model = load(given["model_name"] or "default", spacy_model=given["spacy_model"])
         log.info("Starting from the model %s", model.name)

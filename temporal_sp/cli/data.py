@@ -1,10 +1,13 @@
 """`tsp data`."""
 
+import logging
 from collections import Counter
 
 import click
 
 from temporal_sp.cli.options import say, usage
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -12,17 +15,18 @@ from temporal_sp.cli.options import say, usage
 def data(name: str | None) -> None:
     """List the named corpora, or describe one, downloading it if need be."""
     from temporal_sp.corpora.corpus import corpus_sources, family_of
-    from temporal_sp.corpora.named import NAMED
+    from temporal_sp.corpora.registry import CORPORA
     from temporal_sp.corpora.storage import data_root, is_present
 
     if name is None:
-        for family, known in NAMED.items():
+        for family, known in CORPORA.items():
             state = "here" if all(map(is_present, known.data_folders)) else "to download"
             say(f"{family:<11} {state:<12} {' '.join(known.splits):<15} {known.description}")
         say(f"\nCorpora are looked for in {data_root()}. `tsp data NAME` fetches one.")
         return
-    named = family_of(name)
-    parts = [f"{name}:{split}" for split in NAMED[named].splits] if named and ":" not in name else [name]
+    if named := family_of(name):
+        log.info("Credit: %s. Terms: %s.", CORPORA[named].credit, CORPORA[named].terms)
+    parts = [f"{name}:{split}" for split in CORPORA[named].splits] if named and ":" not in name else [name]
     for part in parts:
         with usage():
             sources = corpus_sources(part)

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from temporal_sp.cli.options import emit
-from temporal_sp.errors import InputError
-from temporal_sp.files import atomic_file
-from temporal_sp.formats.registry import FORMATS, format_of, implied_format
-from temporal_sp.formats.sources import Source
-from temporal_sp.overwriting import Guard
+from temporal_sp.formats.registry import output_format, written_as
+from temporal_sp.formats.source import Source
+from temporal_sp.formats.timeml.writer import holds_scheme
+from temporal_sp.formats.writing import implied_format
+from temporal_sp.graph.schemes import Scheme
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.files import atomic_file
+from temporal_sp.runtime.overwriting import Guard
 
 
 class _NothingWrittenError(Exception):
@@ -28,24 +31,26 @@ class Destination:
     is_list: bool
 
     @classmethod
-    def of(cls, output: str | None, asked: str | None, several: bool, is_timeml: bool) -> "Destination":
+    def of(
+        cls, output: str | None, asked: str | None, several: bool, scheme: str | Scheme = "interval"
+    ) -> "Destination":
         """A name that does not exist yet is a folder if it ends in a slash or has no suffix."""
         path = None if output in (None, "-") else Path(output or "")
         is_folder = False
         if path:
-            looks_so = str(output).endswith(("/", os.sep)) or not path.suffix or (several and not format_of(path))
+            looks_so = str(output).endswith(("/", os.sep)) or not path.suffix or (several and not written_as(path))
             is_folder = path.is_dir() or (looks_so and not path.exists())
-        usual = "tml" if is_timeml and (is_folder or not several) else "json"
+        usual = "tml" if scheme == "interval" and (is_folder or not several) else "json"
         name = asked or (implied_format(path, usual) if path and not is_folder else usual)
-        if several and not is_folder and not FORMATS[name].joins:
+        if several and not is_folder and not output_format(name).joins:
             raise InputError(f"several documents cannot share one {name} file; give a folder with -o DIR")
-        if name == "tml" and not is_timeml:
+        if name == "tml" and not holds_scheme(scheme):
             raise InputError("start-point labels are not TimeML relations; use --format json or --format pairs")
         is_list = several and name == "json" and not is_folder and str(path).lower().endswith(".json")
         return cls(path, is_folder, name, is_list)
 
     def target(self, source: Source) -> Path:
-        return Path(self.path or "", source.stem.with_name(source.stem.name + FORMATS[self.format].suffixes[0]))
+        return Path(self.path or "", source.stem.with_name(source.stem.name + output_format(self.format).suffixes[0]))
 
     @contextmanager
     def writer(self, guard: Guard) -> Iterator[Callable[[Source, bytes], None]]:

@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
-from temporal_sp.cli.options import FILE, encoding_option, json_option, say, usage
+from temporal_sp.cli.options import FILE, Registered, encoding_option, json_option, say, scheme_option, usage
+from temporal_sp.document.kinds import PAIR_TYPES
+from temporal_sp.evaluation.registry import METRICS
 
 
 @click.command()
@@ -15,8 +17,8 @@ from temporal_sp.cli.options import FILE, encoding_option, json_option, say, usa
 @click.argument("system")
 @click.option(
     "--metric",
-    type=click.Choice(["awareness", "awareness-te3", "accuracy", "f1", "events", "timexes"]),
-    help="[default: awareness; f1 for start-point labels]",
+    type=Registered(METRICS.keys),
+    help="[default: awareness; f1 for the labels of other schemes]",
 )
 @click.option("--against", metavar="SYSTEM", help="Test whether SYSTEM differs from this other output.")
 @click.option("--pairs", type=FILE, help="A pair list that replaces gold's links.")
@@ -24,9 +26,10 @@ from temporal_sp.cli.options import FILE, encoding_option, json_option, say, usa
     "--pair-type",
     "pair_types",
     multiple=True,
-    type=click.Choice(["event-event", "event-timex", "event-dct", "timex-timex", "timex-dct"], case_sensitive=False),
+    type=click.Choice(PAIR_TYPES, case_sensitive=False),
     help="Score only links of this type; repeat for more.",
 )
+@scheme_option
 @encoding_option
 @json_option
 def evaluate(
@@ -36,26 +39,26 @@ def evaluate(
     against: str | None,
     pairs: Path | None,
     pair_types: tuple[str, ...],
+    scheme: Any,
     encoding: str | None,
     as_json: bool,
 ) -> None:
     """Score SYSTEM, a file or folder of outputs, against GOLD, a path or a corpus such as tbdense:test."""
     from temporal_sp.corpora.corpus import corpus_sources
     from temporal_sp.corpora.outputs import holds_pair_lists, read_answers, read_gold
-    from temporal_sp.document import PAIR_TYPES
     from temporal_sp.evaluation import report
-    from temporal_sp.formats.sources import Reading
+    from temporal_sp.formats.source import ReadOptions
 
-    names, reading = [system, *([against] if against else [])], Reading(encoding)
+    names, options = [system, *([against] if against else [])], ReadOptions(encoding, scheme=scheme)
     with usage():
         for name in (gold, *names):
             if not holds_pair_lists(name):
                 corpus_sources(name)
             elif metric in ("events", "timexes"):
                 raise click.UsageError(f"{name}: a pair list holds no {metric} to score")
-    truth = read_gold(gold, system, pairs, reading)
+    truth = read_gold(gold, system, pairs, options)
     score, *others = (
-        report.evaluate(truth.values(), read_answers(name, truth, reading), metric, pair_types=pair_types or PAIR_TYPES)
+        report.evaluate(truth.values(), read_answers(name, truth, options), metric, pair_types=pair_types or PAIR_TYPES)
         for name in names
     )
     result = score.to_json()

@@ -7,17 +7,19 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from temporal_sp.corpora.corpus import Corpus, corpus_sources, family_of, with_pairs
-from temporal_sp.document import Document
-from temporal_sp.errors import InputError
-from temporal_sp.failures import Failure, attempt
-from temporal_sp.files import MAX_FILE_BYTES, require_encoding
+from temporal_sp.document.records import Document
 from temporal_sp.formats.dating import Dating
 from temporal_sp.formats.pair_list import read_pair_list
-from temporal_sp.formats.sources import Reading, Source, data_sources, document_files
+from temporal_sp.formats.reading import document_files, file_sources
+from temporal_sp.formats.source import File, ReadOptions, Source
+from temporal_sp.graph.schemes import Scheme
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.failures import Failure, attempt
+from temporal_sp.runtime.files import MAX_FILE_BYTES, require_encoding
 
 log = logging.getLogger(__name__)
 
-READING_KEYS = ("dct", "dct_from", "date_order", "encoding", "pairs")
+READING_KEYS = ("dct", "dct_from", "date_order", "encoding", "pairs", "scheme")
 
 
 class Inputs:
@@ -30,11 +32,12 @@ class Inputs:
         date_order: str | None = None,
         encoding: str | None = None,
         pairs: Path | None = None,
+        scheme: Scheme | None = None,
     ) -> None:
         require_encoding(encoding)
-        self.reading = Reading(encoding, date_order)
-        self.dating = Dating.of(dct, dct_from, self.reading)
-        self.pairs = read_pair_list(pairs, encoding) if pairs else None
+        self.options = ReadOptions(encoding, date_order, scheme)
+        self.dating = Dating.of(dct, dct_from, self.options)
+        self.pairs = read_pair_list(pairs, encoding, scheme) if pairs else None
         self._tables = [Path(table) for table in (pairs, dct_from) if table]
         self.failed = 0
 
@@ -45,7 +48,7 @@ class Inputs:
 
     def sources(self, names: Sequence[str], output: str | None = None) -> Iterator[Source]:
         """A name that stands for nothing is an error at once, before any document is read."""
-        found = [self._standard_input() if name == "-" else corpus_sources(name, self.reading) for name in names]
+        found = [self._standard_input() if name == "-" else corpus_sources(name, self.options) for name in names]
         folder = _output_folder(names, output)
         return (self._prepared(source) for part in found for source in part if not _is_under(source.path, folder))
 
@@ -86,7 +89,7 @@ class Inputs:
             documents = tuple(document for document in documents if document.pairs)
             if not documents:
                 raise InputError(f"{self.pairs.name}: names no pair of any document in {name}")
-            stems = (source.stem.name for source in corpus_sources(name, self.reading)) if name != "-" else ()
+            stems = (source.stem.name for source in corpus_sources(name, self.options)) if name != "-" else ()
             self.pairs.warn_of_unused([*(document.id for document in documents), *stems])
         return Corpus(name if family else Path(name).name, family or "custom", documents)
 
@@ -98,7 +101,7 @@ class Inputs:
         data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise InputError(f"standard input is past the limit of {MAX_FILE_BYTES // 2**20} MB; give a .jsonl file")
-        yield from data_sources(data, "stdin", PurePath("stdin"), self.reading)
+        yield from file_sources(File("stdin", PurePath("stdin"), self.options, content=data))
 
 
 def _output_folder(names: Sequence[str], output: str | None) -> Path | None:

@@ -10,38 +10,40 @@ import click
 
 from temporal_sp.cli.options import (
     FILE,
+    Registered,
     model_output_options,
     reading_options,
     require_writable,
     say,
+    scheme_option,
     seed_option,
     spacy_option,
     usage,
     worker_options,
 )
+from temporal_sp.scorers.registry import CONTROLLERS, RECIPES, methods
 
 log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.option(
-    "--method", type=click.Choice(["ap", "ibt", "pairwise", "gcl", "encoder"]), default="ibt", show_default=True
-)
+@click.option("--method", type=Registered(methods), default="ibt", show_default=True)
 @click.option("--train", metavar="CORPUS", multiple=True, help="A path or a name; repeat for more.  [default: sample]")
 @click.option("--dev", metavar="CORPUS", multiple=True, help="For tuning the filter.  [default: held out from --train]")
 @click.option("--pairs", type=FILE, help="A pair list that replaces the links of your own files.")
+@scheme_option
 @model_output_options("model.tsp")
 @seed_option
 @click.option("--folds", type=click.IntRange(min=2), help="Tune the filter by cross-validation with this many folds.")
 @click.option("--events", is_flag=True, help="Also train an event tagger on these documents, for use on raw text.")
 @click.option("--epochs", type=click.IntRange(min=1))
 @click.option("--rate", type=click.FloatRange(min=0, min_open=True), help="Learning rate.")
-@click.option("--recipe", type=click.Choice(["tuned", "paper"]), help="ap, ibt: our settings or the paper's.")
+@click.option("--recipe", type=click.Choice(RECIPES), help="ap, ibt: our settings or the paper's.")
 @click.option("--margin", type=click.FloatRange(min=0), help="ap, ibt: by how much the gold label must win.")
 @click.option("--without", metavar="GROUP", multiple=True, help="ap, ibt: switch off a group of features.")
 @click.option("--solver", metavar="highs|pulp|pulp:NAME", help="ibt: the solver inside training.")
 @click.option("--glove", type=FILE, help="pairwise, gcl: word vectors as GloVe text.  [default: en_core_web_md's]")
-@click.option("--controller", type=click.Choice(["dense", "lstm"]), help="gcl: stateless or state-tracking.")
+@click.option("--controller", type=click.Choice(CONTROLLERS), help="gcl: stateless or state-tracking.")
 @click.option("--encoder", metavar="NAME|DIR", help="encoder: the pretrained one.  [default: FacebookAI/roberta-base]")
 @click.option("--adapters", type=click.IntRange(min=1), help="encoder: average this many, each from its own seed.")
 @reading_options
@@ -53,9 +55,9 @@ def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: boo
     With the extra `neural`: BiLSTMs (pairwise), those with a memory (gcl), or an adapted transformer (encoder).
     """
     require_writable(output, force)
-    from temporal_sp import training
     from temporal_sp.cli.inputs import READING_KEYS, Inputs
-    from temporal_sp.overwriting import Guard
+    from temporal_sp.runtime.overwriting import Guard
+    from temporal_sp.training import learn as learning
 
     if not train:
         log.info("No --train given, so this trains on the bundled sample: a demonstration, too small for real use")
@@ -63,7 +65,7 @@ def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: boo
         inputs = Inputs.of(given)
         inputs.sources([*train, *dev])
         Guard(inputs.files([*train, *dev]) if output.exists() else ()).require_free(output)
-    model = training.learn(
+    model = learning.learn(
         [inputs.corpus(name, "train") for name in train or ["sample"]],
         dev=[inputs.corpus(name, "dev") for name in dev],
         **{key: value for key, value in given.items() if value not in (None, ()) and key not in READING_KEYS},

@@ -4,14 +4,14 @@ import logging
 import os
 import signal
 import sys
-from importlib import import_module
 from typing import Any
 
 import click
 
-from temporal_sp.errors import TspError
-from temporal_sp.version import __version__
-from temporal_sp.workers.processes import collect_garbage_rarely
+from temporal_sp.runtime.errors import TspError
+from temporal_sp.runtime.registry import imported
+from temporal_sp.runtime.version import __version__
+from temporal_sp.runtime.workers.processes import collect_garbage_rarely
 
 COMMANDS = {
     "predict": "Order the events of documents.",
@@ -37,7 +37,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"temporal_sp.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+        return imported(f"temporal_sp.cli.{cmd_name}:{cmd_name}") if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

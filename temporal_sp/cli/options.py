@@ -1,17 +1,41 @@
 """Options that several commands share. Like every command module, this imports nothing heavy at the top."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from temporal_sp.errors import InputError
+from temporal_sp.document.values import DATE_ORDERS
+from temporal_sp.runtime.errors import InputError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class Registered(click.Choice):
+    """The names in a registry, which is searched only as far as the name that was given."""
+
+    def __init__(self, names: Callable[[], Iterable[str]]) -> None:
+        self._names, self.case_sensitive = names, False
+
+    @property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        return tuple(self._names())
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return value if value in self._names() else super().convert(value, param, ctx)
+
+
+def _scheme(_context: click.Context, _option: click.Parameter, name: str | None) -> Any:
+    if name is None:
+        return None
+    from temporal_sp.graph.schemes import Scheme
+
+    with usage():
+        return Scheme.load(name)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -26,6 +50,12 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 encoding_option = click.option("--encoding", metavar="NAME", help="Encoding of the input files.  [default: UTF-8]")
 spacy_option = click.option("--spacy-model", metavar="NAME|DIR", help="Another spaCy pipeline, or a copy on disk.")
 seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+scheme_option = click.option(
+    "--scheme",
+    metavar="NAME|FILE",
+    callback=_scheme,
+    help="The labels of the links: a name, or a TOML file of your own.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 # Parameters: dct, dct_from, date_order, encoding. Hand them to `inputs.Inputs`.
@@ -38,7 +68,7 @@ reading_options = _together(
     ),
     click.option(
         "--date-order",
-        type=click.Choice(["month-first", "day-first"]),
+        type=click.Choice(DATE_ORDERS),
         help="How to read a date such as 03/05/2024.  [default: month-first]",
     ),
     encoding_option,

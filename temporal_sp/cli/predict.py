@@ -10,11 +10,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from temporal_sp.cli.options import FILE, model_options, reading_options, usage, worker_options
+from temporal_sp.cli.options import (
+    FILE,
+    Registered,
+    model_options,
+    reading_options,
+    scheme_option,
+    usage,
+    worker_options,
+)
+from temporal_sp.document.kinds import LINK_MODES
+from temporal_sp.formats.registry import writable
 
 if TYPE_CHECKING:
-    from temporal_sp.document import Document
-    from temporal_sp.formats.sources import Source
+    from temporal_sp.document.records import Document
+    from temporal_sp.formats.source import Source
 
 log = logging.getLogger(__name__)
 
@@ -28,13 +38,14 @@ Item = TypeVar("Item")
     "-f",
     "--format",
     "format_name",
-    type=click.Choice(["tml", "json", "table", "csv", "pairs", "dot", "html"], case_sensitive=False),
+    type=Registered(writable),
     help="[default: that of the output's suffix, else tml; json for several documents in one stream]",
 )
 @model_options
+@scheme_option
 @click.option(
     "--links",
-    type=click.Choice(["replace", "relabel", "keep"]),
+    type=click.Choice(LINK_MODES),
     default="replace",
     show_default=True,
     help="Ignore the input's links, give exactly those pairs new labels, or hold them as constraints.",
@@ -51,16 +62,16 @@ Item = TypeVar("Item")
 @click.option("--resume", is_flag=True, help="With -o DIR, skip the documents whose output is already there.")
 def predict(names: tuple[str, ...], output: str | None, format_name: str | None, resume: bool, **given: Any) -> None:
     """Order the events of documents: plain text, TimeML, JSON or JSON Lines, in files, in folders or as `-`."""
-    from temporal_sp.batch import Job, outputs
     from temporal_sp.cli.destination import Destination
     from temporal_sp.cli.inputs import Inputs
     from temporal_sp.corpora.corpus import family_of
-    from temporal_sp.errors import InputError
-    from temporal_sp.failures import Failure, attempt
-    from temporal_sp.model import load
-    from temporal_sp.model_file import model_path
-    from temporal_sp.overwriting import Guard
-    from temporal_sp.workers.pool import Workers
+    from temporal_sp.model.batch import Job, outputs
+    from temporal_sp.model.file import model_path
+    from temporal_sp.model.model import load
+    from temporal_sp.runtime.errors import InputError
+    from temporal_sp.runtime.failures import Failure, attempt
+    from temporal_sp.runtime.overwriting import Guard
+    from temporal_sp.runtime.workers.pool import Workers
 
     with usage():
         inputs = Inputs.of(given)
@@ -72,8 +83,9 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     first = list(islice(sources, 2))
     sources = chain(first, sources)
     with usage():
-        profile_name, profile = model.profile_named(given["profile"])
-        destination = Destination.of(output, format_name, len(first) > 1, profile.scheme == "interval")
+        profile_name, profile = model.profile_named(given["profile"], given["scheme"])
+        scheme = given["scheme"].reference if given["scheme"] else profile.scheme
+        destination = Destination.of(output, format_name, len(first) > 1, scheme)
         job = Job(model, destination.format, _predict_options(given), not given["no_annotate"])
         guard = Guard(chain([model_file], inputs.files(names, output)) if destination.path else ())
         if destination.path and not destination.is_folder:
@@ -112,13 +124,13 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
 
 
 def _predict_options(given: dict[str, Any]) -> dict[str, Any]:
-    from temporal_sp.errors import InputError
     from temporal_sp.inference.problem import Solver
+    from temporal_sp.runtime.errors import InputError
 
     Solver(given["solver"])
     if given["pairs"] and given["links"] != "replace":
         raise InputError(f"--pairs replaces the input's links, so it cannot go with --links {given['links']}")
-    keys = ("profile", "links", "vague_threshold", "date_order", "solver", "work_limit", "time_limit")
+    keys = ("profile", "links", "vague_threshold", "date_order", "solver", "work_limit", "time_limit", "scheme")
     return {key: given[key] for key in keys if given[key] is not None} | {"ilp": not given["no_ilp"]}
 
 

@@ -7,11 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import overload
 
-from temporal_sp.corpora.named import NAMED
-from temporal_sp.document import Document
-from temporal_sp.errors import InputError
+from temporal_sp.corpora.named import record_sources
+from temporal_sp.corpora.registry import CORPORA
+from temporal_sp.document.records import Document
 from temporal_sp.formats.pair_list import PairList, read_pair_list
-from temporal_sp.formats.sources import Reading, Source, sources
+from temporal_sp.formats.reading import sources
+from temporal_sp.formats.source import ReadOptions, Source
+from temporal_sp.graph.schemes import Scheme, chosen_scheme
+from temporal_sp.runtime.errors import InputError
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,20 +44,20 @@ class Corpus(Sequence[Document]):
 def family_of(name: str | os.PathLike[str]) -> str | None:
     """The named corpus that `name` stands for, or None for a path. An existing path wins over a name."""
     family = str(name).partition(":")[0].lower()
-    return family if family in NAMED and not os.path.lexists(name) else None
+    return family if not os.path.lexists(name) and family in CORPORA else None
 
 
-def corpus_sources(name: str | os.PathLike[str], reading: Reading = Reading()) -> Iterator[Source]:
+def corpus_sources(name: str | os.PathLike[str], options: ReadOptions = ReadOptions()) -> Iterator[Source]:
     """The documents of a path, or of a name with an optional split. A bare name is the whole corpus."""
     family = family_of(name)
     if family is None:
         if not os.path.lexists(name):
-            raise InputError(f"{name}: no such file or folder, and no corpus of that name ({', '.join(NAMED)})")
-        return sources(Path(name), reading)
+            raise InputError(f"{name}: no such file or folder, and no corpus of that name ({', '.join(CORPORA)})")
+        return sources(Path(name), options)
     split = str(name).partition(":")[2].lower() or None
-    if split and split not in NAMED[family].splits:
-        raise InputError(f"{name}: the splits of {family} are {', '.join(NAMED[family].splits)}")
-    return NAMED[family].sources(split)
+    if split and split not in CORPORA[family].splits:
+        raise InputError(f"{name}: the splits of {family} are {', '.join(CORPORA[family].splits)}")
+    return record_sources(CORPORA[family], split)
 
 
 def with_pairs(source: Source, pairs: PairList) -> Source:
@@ -66,17 +69,22 @@ def _label(pairs: PairList, alias: str, document: Document) -> Document:
 
 
 def corpus(
-    name: str | os.PathLike[str], *, pairs: str | os.PathLike[str] | None = None, encoding: str | None = None
+    name: str | os.PathLike[str],
+    *,
+    pairs: str | os.PathLike[str] | None = None,
+    encoding: str | None = None,
+    scheme: str | os.PathLike[str] | Scheme | None = None,
 ) -> Corpus:
     """Read a folder, a file, or a named corpus such as `tbdense:train`.
 
     With `pairs`, a pair list in the style of TimeBank-Dense or MATRES replaces the documents' own links, and
-    documents that it does not name are left out.
+    documents that it does not name are left out. `scheme` gives the meaning of the labels in your own files.
     """
-    found = list(corpus_sources(name, Reading(encoding)))
+    options = ReadOptions(encoding, scheme=None if scheme is None else chosen_scheme(scheme))
+    found = list(corpus_sources(name, options))
     if pairs is None:
         return Corpus(str(name), family_of(name) or "custom", tuple(source.load() for source in found))
-    pair_list = read_pair_list(Path(pairs), encoding)
+    pair_list = read_pair_list(Path(pairs), encoding, options.scheme)
     documents = tuple(document for source in found if (document := with_pairs(source, pair_list).load()).pairs)
     if not documents:
         raise InputError(f"{pairs}: names no pair of any document in {name}; its first column must hold their ids")

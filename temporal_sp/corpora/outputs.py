@@ -4,10 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from temporal_sp.corpora.corpus import corpus_sources
-from temporal_sp.document import Document
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document
 from temporal_sp.formats.pair_list import read_pair_list
-from temporal_sp.formats.sources import Reading, document_files
+from temporal_sp.formats.reading import document_files
+from temporal_sp.formats.source import ReadOptions
+from temporal_sp.runtime.errors import InputError
 
 _LIST_SUFFIXES = (".tsv", ".csv", ".txt")
 
@@ -22,15 +23,15 @@ def holds_pair_lists(name: str) -> bool:
     return is_pair_list(name) or (folder.is_dir() and not any(document_files(folder)) and any(folder.rglob("*.tsv")))
 
 
-def read_gold(name: str, system: str, pairs: Path | None, reading: Reading) -> dict[str, Document]:
+def read_gold(name: str, system: str, pairs: Path | None, options: ReadOptions) -> dict[str, Document]:
     """Gold by the place of its file. A pair list has no text of its own, so alone it is laid over the system's."""
     if is_pair_list(name):
         if holds_pair_lists(system):
             raise InputError("two pair lists need their documents: give those as GOLD, and the gold list as --pairs")
         name, pairs = system, Path(name)
-    documents = _documents(name, reading)
+    documents = _documents(name, options)
     if pairs:
-        rows = read_pair_list(pairs, reading.encoding)
+        rows = read_pair_list(pairs, options.encoding, options.scheme)
         labelled = {place: rows.label(document, Path(place).name) for place, document in documents.items()}
         documents = {
             place: replace(document, prediction=None) for place, document in labelled.items() if document.links
@@ -46,11 +47,11 @@ def read_gold(name: str, system: str, pairs: Path | None, reading: Reading) -> d
     return documents
 
 
-def read_answers(name: str, gold: dict[str, Document], reading: Reading) -> list[Document]:
+def read_answers(name: str, gold: dict[str, Document], options: ReadOptions) -> list[Document]:
     """An answer belongs to the gold file of the same name, as in TempEval-3, or else of the same id."""
     if holds_pair_lists(name):
-        return _listed_answers(Path(name), gold, reading)
-    found = _documents(name, reading)
+        return _listed_answers(Path(name), gold, options)
+    found = _documents(name, options)
     by_id = {document.id: document for document in found.values()}
     if len(gold) == len(found) == 1 and Path(name).is_file():
         found = dict(zip(gold, found.values(), strict=True))
@@ -58,11 +59,11 @@ def read_answers(name: str, gold: dict[str, Document], reading: Reading) -> list
     return [replace(answer, id=truth.id) for truth, answer in answers if answer]
 
 
-def _listed_answers(path: Path, gold: dict[str, Document], reading: Reading) -> list[Document]:
+def _listed_answers(path: Path, gold: dict[str, Document], options: ReadOptions) -> list[Document]:
     """A list has no spans to match by, so it must use gold's ids."""
     files = {file.relative_to(path).with_suffix("").as_posix(): file for file in sorted(path.rglob("*.tsv"))}
     lists = {
-        place: read_pair_list(file, reading.encoding)
+        place: read_pair_list(file, options.encoding, options.scheme)
         for place, file in (files or {"": path}).items()
         if file.stat().st_size
     }
@@ -80,9 +81,9 @@ def _listed_answers(path: Path, gold: dict[str, Document], reading: Reading) -> 
     return answers
 
 
-def _documents(name: str, reading: Reading) -> dict[str, Document]:
+def _documents(name: str, options: ReadOptions) -> dict[str, Document]:
     documents: dict[str, Document] = {}
-    for source in corpus_sources(name, reading):
+    for source in corpus_sources(name, options):
         document, place = source.load(), source.stem.as_posix()
         if place not in documents or not documents[place].nodes:
             documents[place] = document

@@ -19,18 +19,20 @@ DENSE_TEST = frozenset(
 DENSE = DENSE_TRAIN | DENSE_DEV | DENSE_TEST
 
 
-def dense_split(name: str) -> str:
+def dense_split(name: str) -> str | None:
     """The usual 22/5/9 split of TimeBank-Dense, which TDDiscourse shares."""
-    return "test" if name in DENSE_TEST else "dev" if name in DENSE_DEV else "train"
+    return "test" if name in DENSE_TEST else "dev" if name in DENSE_DEV else "train" if name in DENSE else None
 
 
-def tempeval_split(folder: str, name: str) -> str | None:
-    """Platinum is the test set. Dev is TimeBank-Dense's dev and a tenth of the rest, picked by a hash of the name.
+def tempeval_split(name: str) -> str | None:
+    """Of TimeBank and AQUAINT. Dev is TimeBank-Dense's dev and a tenth of the rest, picked by a hash of the name.
 
     TimeBank-Dense's test documents are in no split.
     """
-    if folder == "platinum":
-        return "test"
     if name in DENSE:
         return None if name in DENSE_TEST else dense_split(name)
     return "dev" if crc32(name.encode()) % 10 == 0 else "train"
+
+
+def sample_split(name: str) -> str:
+    return "dev" if int(name[:2]) % 5 == 0 else "train"

@@ -3,20 +3,19 @@
 import gzip
 import logging
 import os
-import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import quote
 
-from temporal_sp.errors import UnavailableError
-from temporal_sp.files import cache_folder
+from temporal_sp.runtime.errors import UnavailableError
+from temporal_sp.runtime.places import ASSETS, cache_folder, download_into_place
 
 log = logging.getLogger(__name__)
 
-REGISTRY = Path(__file__).parents[1] / "assets" / "corpus-files.tsv.gz"
+REGISTRY = ASSETS / "corpus-files.tsv.gz"
 _HOST = "https://raw.githubusercontent.com"
 
 
@@ -51,9 +50,14 @@ def data_folder(folder: str) -> Path:
     for place in (data_root() / folder, cached):
         if place.is_dir():
             return place
+    if folder not in registry():
+        raise UnavailableError(
+            f"the corpus folder {folder} is missing, and is not one that can be downloaded; put its files in "
+            f"{data_root() / folder}, or set TSP_DATA to a folder that holds {folder}"
+        )
     log.info("Downloading %s into %s (once)", folder, cached)
     try:
-        download(registry()[folder], cached)
+        download_into_place(cached, partial(_download, registry()[folder]))
     except (OSError, ValueError) as error:
         cause = "a file failed its checksum" if isinstance(error, ValueError) else "the download failed"
         raise UnavailableError(
@@ -63,27 +67,18 @@ def data_folder(folder: str) -> Path:
     return cached
 
 
-def download(files: Iterable[RemoteFile], target: Path) -> None:
-    """Fetch and verify every file, then move the folder into place: a corpus is whole or absent."""
+def _download(files: Iterable[RemoteFile], scratch: Path) -> Path:
     import pooch
 
     pooch.get_logger().setLevel(logging.WARNING)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".download-") as scratch:
-        folder = Path(scratch) / target.name
-        folder.mkdir()
+    (folder := scratch / "files").mkdir()
 
-        def fetch(file: RemoteFile) -> None:
-            pooch.retrieve(file.url, f"sha256:{file.sha256}", file.name, folder)
+    def fetch(file: RemoteFile) -> None:
+        pooch.retrieve(file.url, f"sha256:{file.sha256}", file.name, folder)
 
-        first, *rest = files
-        # One file alone first, so that being offline costs one failed request.
-        fetch(first)
-        with ThreadPoolExecutor(8) as threads:
-            list(threads.map(fetch, rest))
-        try:
-            folder.rename(target)
-        except OSError:
-            # Another process finished first.
-            if not target.is_dir():
-                raise
+    first, *rest = files
+    # One file alone first, so that being offline costs one failed request.
+    fetch(first)
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(fetch, rest))
+    return folder

@@ -27,7 +27,7 @@ class Side:
 
 
 def _plain(edge: Edge) -> Edge:
-    return (edge[0], edge[1], Relation.SIMULTANEOUS) if edge[2] in _SAME else edge
+    return (edge[0], edge[1], Relation.SIMULTANEOUS) if isinstance(edge[2], Relation) and edge[2] in _SAME else edge
 
 
 def verdicts(gold: Side | Timegraph, system: Side | Timegraph) -> list[tuple[Edge, Counts]]:

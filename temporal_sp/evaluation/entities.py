@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
-from temporal_sp.document import Document, Event, Timex
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, Event, Timex
 from temporal_sp.evaluation.counts import Counts
+from temporal_sp.runtime.errors import InputError
 
 _E = TypeVar("_E", Event, Timex)
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from temporal_sp.arrays import Floats, Ints
 from temporal_sp.evaluation.counts import Counts
+from temporal_sp.runtime.arrays import Floats, Ints
 
 RESAMPLES = 10_000
 _AT_ONCE = 500

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from temporal_sp.arrays import Ints
-from temporal_sp.document import Link
+from temporal_sp.document.records import Link
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.graph.schemes import Scheme
+from temporal_sp.runtime.arrays import Ints
 
 
 def paired_labels(gold: Iterable[Link], system: Iterable[Link], scheme: Scheme) -> tuple[list[Link], Ints, Ints]:
@@ -17,14 +17,14 @@ def paired_labels(gold: Iterable[Link], system: Iterable[Link], scheme: Scheme) 
     """
     answers: dict[tuple[str, str], int] = {}
     for link in system:
-        answers.setdefault((link.source, link.target), scheme.number[link.relation])
-        answers.setdefault((link.target, link.source), scheme.number[link.relation.converse])
+        answers.setdefault((link.source, link.target), scheme.number(link.relation))
+        answers.setdefault((link.target, link.source), scheme.number(link.relation.converse))
     first: dict[frozenset[str], Link] = {}
     for link in gold:
         if link.source != link.target:
             first.setdefault(frozenset((link.source, link.target)), link)
     links = list(first.values())
-    truth = np.array([scheme.number[link.relation] for link in links], dtype=np.int64)
+    truth = np.array([scheme.number(link.relation) for link in links], dtype=np.int64)
     given = np.array([answers.get((link.source, link.target), scheme.vague) for link in links], dtype=np.int64)
     return links, truth, given
 

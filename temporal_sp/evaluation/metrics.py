@@ -5,17 +5,17 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from temporal_sp.arrays import Ints
-from temporal_sp.document import PAIR_TYPES, Document, Event, Link
-from temporal_sp.errors import InputError
+from temporal_sp.document.kinds import PAIR_TYPES
+from temporal_sp.document.records import Document, Event, Link
 from temporal_sp.evaluation.awareness import Side, verdicts
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import align, event_counts, timex_counts
 from temporal_sp.evaluation.labels import accuracy, definite_f1, paired_labels
 from temporal_sp.evaluation.timegraph import Timegraph
 from temporal_sp.graph.closure import Edge
-from temporal_sp.graph.relations import Relation
-from temporal_sp.graph.schemes import Scheme, scheme_named
+from temporal_sp.graph.schemes import Scheme, scheme_of
+from temporal_sp.runtime.arrays import Ints
+from temporal_sp.runtime.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -82,12 +82,14 @@ def _stated(document: Document, dangling: bool) -> list[Link]:
 
 
 def _edges(links: Iterable[Link], with_vague: bool) -> list[Edge]:
-    return [link.edge for link in links if with_vague or link.relation != Relation.VAGUE]
+    return [link.edge for link in links if with_vague or link.relation.orders]
 
 
 def _awareness(official: bool, gold: Document, system: Document, types: Collection[str]) -> Measured:
     if gold.scheme != system.scheme:
         raise InputError(f"{gold.id}: gold has {gold.scheme} labels and the system {system.scheme}; use --metric f1")
+    if official and isinstance(gold.scheme, Scheme):
+        raise InputError(f"{gold.id}: TempEval-3's scorer knows only TimeML's relations; use --metric awareness")
     links = _Links(gold, system, types, dangling=official)
     # The official scorer counts every TLINK that a file holds, even a vague one.
     truth, answer = (
@@ -106,7 +108,7 @@ def _awareness(official: bool, gold: Document, system: Document, types: Collecti
 def _labels(
     count: Callable[[Ints, Ints, Scheme], Counts], gold: Document, system: Document, types: Collection[str]
 ) -> Measured:
-    links, scheme = _Links(gold, system, types), scheme_named(gold.scheme)
+    links, scheme = _Links(gold, system, types), scheme_of(gold.scheme)
     paired, truth, answer = paired_labels(links.gold, links.system, scheme)
     kinds = [links.pair_type(link.edge) for link in paired]
     of_type = {kind: [n for n, other in enumerate(kinds) if other == kind] for kind in dict.fromkeys(kinds)}
@@ -136,11 +138,9 @@ def _entities(
     return Measured(counts[main], {"measure": counts})
 
 
-METRICS = {
-    "awareness": Metric(partial(_awareness, False), "no-link"),
-    "awareness-te3": Metric(partial(_awareness, True), "error-if-written"),
-    "accuracy": Metric(partial(_labels, accuracy), "label"),
-    "f1": Metric(partial(_labels, definite_f1), "no-answer"),
-    "events": Metric(partial(_entities, event_counts, "extent"), None),
-    "timexes": Metric(partial(_entities, timex_counts, "relaxed"), None),
-}
+AWARENESS = Metric(partial(_awareness, False), "no-link")
+AWARENESS_TE3 = Metric(partial(_awareness, True), "error-if-written")
+ACCURACY = Metric(partial(_labels, accuracy), "label")
+F1 = Metric(partial(_labels, definite_f1), "no-answer")
+EVENTS = Metric(partial(_entities, event_counts, "extent"), None)
+TIMEXES = Metric(partial(_entities, timex_counts, "relaxed"), None)

@@ -9,16 +9,18 @@ from functools import cached_property
 from typing import Any
 
 from temporal_sp.corpora.outputs import is_pair_list, read_answers, read_gold
-from temporal_sp.document import PAIR_TYPES, Document
-from temporal_sp.errors import InputError
+from temporal_sp.document.kinds import PAIR_TYPES
+from temporal_sp.document.records import Document
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.intervals import Difference, f1_interval, paired_test
-from temporal_sp.evaluation.metrics import METRICS, Measured
-from temporal_sp.formats.sources import Reading
+from temporal_sp.evaluation.metrics import Measured
+from temporal_sp.evaluation.registry import METRICS
+from temporal_sp.formats.source import ReadOptions
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL
-from temporal_sp.version import __version__
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.version import __version__
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +75,7 @@ class Score:
         each = [measured.parts for measured in self.documents.values()]
         parts = {heading: Counts.grouped(item for one in each for item in one[heading].items()) for heading in each[0]}
         pairs = sum((measured.confusion for measured in self.documents.values()), Counter())
-        labels = sorted({label for pair in pairs for label in pair}, key=_ORDER.__getitem__)
+        labels = sorted({label for pair in pairs for label in pair}, key=lambda label: (_ORDER.get(label, 0), label))
         confusion = {gold: {system: pairs[gold, system] for system in labels} for gold in labels}
         return {
             "metric": self.metric,
@@ -114,8 +116,7 @@ def evaluate(
     if not truths:
         raise InputError("there are no gold documents")
     metric = metric or ("awareness" if all(truth.scheme == INTERVAL.name for truth in truths.values()) else "f1")
-    if metric not in METRICS:
-        raise InputError(f"no metric is called {metric!r}; choose from {', '.join(METRICS)}")
+    METRICS.named(metric)
     if unknown := set(pair_types) - set(PAIR_TYPES):
         raise InputError(f"no pair type is called {min(unknown)!r}; choose from {', '.join(PAIR_TYPES)}")
     missing = tuple(name for name in truths if name not in answers)
@@ -162,8 +163,8 @@ def _sides(gold: Documents, system: Documents) -> tuple[dict[str, Document], dic
     elif is_pair_list(gold) and not isinstance(system, str):
         raise InputError(f"{gold}: a pair list has no text; give corpus(documents, pairs=...) as gold")
     else:
-        truths = read_gold(gold, system if isinstance(system, str) else "", None, Reading())
-    answers = read_answers(system, truths, Reading()) if isinstance(system, str) else system
+        truths = read_gold(gold, system if isinstance(system, str) else "", None, ReadOptions())
+    answers = read_answers(system, truths, ReadOptions()) if isinstance(system, str) else system
     return _by_id(truths.values(), "gold"), _by_id(answers, "system")
 
 
@@ -177,7 +178,7 @@ def _by_id(documents: Document | Iterable[Document], side: str) -> dict[str, Doc
     return found
 
 
-def _signature(metric: str, pair_types: Collection[str], scheme: str) -> str:
+def _signature(metric: str, pair_types: Collection[str], scheme: object) -> str:
     types = "all" if set(pair_types) == set(PAIR_TYPES) else "+".join(t for t in PAIR_TYPES if t in pair_types)
     vague = METRICS[metric].vague
     about_links = f"scheme:{scheme}|pairs:{types}|vague:{vague}|" if vague else ""

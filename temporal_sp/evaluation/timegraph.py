@@ -11,7 +11,7 @@ from itertools import count
 
 from temporal_sp.evaluation.timegraph_search import Chains, Place
 from temporal_sp.graph.closure import Edge
-from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.relations import Label, Relation
 
 # A node, and 0 for its start or 1 for its end.
 _Name = tuple[Hashable, int]
@@ -59,7 +59,7 @@ class Timegraph:
         known = (edge[0], 0) in self.points and (edge[1], 0) in self.points
         return edge in self._stated or (known and self._test(*edge) is _Outcome.IMPLIED)
 
-    def _add(self, x: Hashable, y: Hashable, label: Relation) -> _Outcome:
+    def _add(self, x: Hashable, y: Hashable, label: Label) -> _Outcome:
         if label in _NOT_TIMEML or (x == y and label not in (Relation.SIMULTANEOUS, Relation.IDENTITY)):
             return _Outcome.CONFLICT
         match (x, 0) in self.points, (y, 0) in self.points:
@@ -81,7 +81,7 @@ class Timegraph:
     def _places(self, x: Hashable, y: Hashable) -> list[Place]:
         return [self.points[node, end].place for node in (x, y) for end in (0, 1)]
 
-    def _test(self, x: Hashable, y: Hashable, label: Relation) -> _Outcome:
+    def _test(self, x: Hashable, y: Hashable, label: Label) -> _Outcome:
         # Fault: BEGINS is never inferred, nor added between known nodes.
         if label is Relation.BEGINS or label in _NOT_TIMEML:
             return _Outcome.CONFLICT
@@ -101,7 +101,7 @@ class Timegraph:
             return source.position <= target.position
         return self.chains.reaches(source, target)
 
-    def _place_both(self, x: Hashable, y: Hashable, label: Relation) -> None:
+    def _place_both(self, x: Hashable, y: Hashable, label: Label) -> None:
         """All four points go on a new chain, a step apart unless they are equal."""
         ranks = [0, 1, 0, 1]
         for _ in ranks:
@@ -127,7 +127,7 @@ class _Placement:
         self.one_chain = self.start_chain == self.end_chain
         self.tight = self.one_chain and self.ye in (self.start.above or ()) and self.ys in (self.end.below or ())
 
-    def make(self, label: Relation) -> None:
+    def make(self, label: Label) -> None:
         {
             Relation.BEFORE: self._before,
             Relation.AFTER: self._after,
@@ -141,7 +141,7 @@ class _Placement:
             Relation.BEGUN_BY: self._begun_by,
             Relation.ENDS: self._ends,
             Relation.ENDED_BY: self._ended_by,
-        }[label]()
+        }[Relation(label)]()
 
     def _put(
         self, name: _Name, chain: int, position: int, below: frozenset[_Name] | None, above: frozenset[_Name] | None

@@ -7,9 +7,9 @@ from datetime import date, datetime
 
 from dateutil import parser
 
-from temporal_sp.document import Timex, fresh_ids
-from temporal_sp.errors import InputError
-from temporal_sp.values import DATE_ORDERS, period, require_date_order
+from temporal_sp.document.records import Timex, fresh_ids
+from temporal_sp.document.values import DATE_ORDERS, full_year, period, require_date_order
+from temporal_sp.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +21,8 @@ _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d")
 
 class _Calendar(parser.parserinfo):
     def convertyear(self, year: int, century_specified: bool = False) -> int:
-        """Two-digit years fall in 1950 to 2049. The library's own rule would read the clock."""
-        return year if century_specified or year >= 100 else 1950 + (year - 50) % 100
+        """The library's own rule would read the clock."""
+        return year if century_specified or year >= 100 else full_year(year)
 
 
 def date_value(written: str | date, date_order: str | None = None) -> str:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
-from temporal_sp.document import Document
-from temporal_sp.errors import InputError
-from temporal_sp.files import read_text
+from temporal_sp.document.records import Document
 from temporal_sp.formats.cells import name_key
 from temporal_sp.formats.dates import creation_time, date_value
-from temporal_sp.formats.sources import Reading, Source
+from temporal_sp.formats.source import ReadOptions, Source
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.files import read_text
 
 log = logging.getLogger(__name__)
 
@@ -56,8 +56,8 @@ class Dating:
     date_order: str | None = None
 
     @classmethod
-    def of(cls, dct: str | None, dct_from: str | None, reading: Reading) -> "Dating | None":
-        order = reading.date_order
+    def of(cls, dct: str | None, dct_from: str | None, options: ReadOptions) -> "Dating | None":
+        order = options.date_order
         if dct and dct_from:
             raise InputError("give either --dct or --dct-from, not both")
         if dct is not None:
@@ -68,7 +68,7 @@ class Dating:
         if dct_from == "header":
             return cls(_header_date, "its first lines", order)
         if dct_from:
-            table = read_dates(Path(dct_from), reading)
+            table = read_dates(Path(dct_from), options)
             return cls(lambda *both: next((table[name] for name in _names(*both) if name in table), None), dct_from)
         return None
 
@@ -146,14 +146,14 @@ def _names(source: Source, document: Document) -> list[str]:
     return [name_key(name) for name in (*names, document.id)]
 
 
-def read_dates(path: Path, reading: Reading) -> dict[str, str]:
+def read_dates(path: Path, options: ReadOptions) -> dict[str, str]:
     """Values by name. Rows before the first date are a title or a header."""
     if not path.is_file():
         raise InputError(f"--dct-from {path}: expected 'filename', 'header' or a table of names and dates")
-    lines = read_text(path, reading.encoding).splitlines()
+    lines = read_text(path, options.encoding).splitlines()
     separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
     # One date that can only be day-first shows how the whole table is written.
-    order = reading.date_order or ("day-first" if any(map(_DAY_FIRST.search, lines)) else None)
+    order = options.date_order or ("day-first" if any(map(_DAY_FIRST.search, lines)) else None)
     dates: dict[str, str] = {}
     header: list[str] = []
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)

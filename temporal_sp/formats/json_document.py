@@ -2,23 +2,26 @@
 
 import json
 import logging
+from collections.abc import Callable
 from dataclasses import asdict, fields
 from operator import methodcaller
 from typing import Any, TypeVar
 
-from temporal_sp.document import Document, Event, Link, Prediction, Timex
-from temporal_sp.errors import ContradictionError, InputError
+from temporal_sp.document.records import Document, Event, Link, Prediction, Timex
+from temporal_sp.document.structure import Block
 from temporal_sp.formats.dates import creation_time, date_value
+from temporal_sp.formats.source import ReadOptions
 from temporal_sp.formats.validation import validated
-from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.graph.schemes import INTERVAL, Scheme, scheme_json, scheme_of
 from temporal_sp.reasoning.bounds import date_bounds
+from temporal_sp.runtime.errors import ContradictionError, InputError
 
 log = logging.getLogger(__name__)
 
 FORMAT, VERSION = "temporal_sp.document", 1
 Record = TypeVar("Record", Event, Timex)
 _JSON_NAMES = {"event_class": "class"}
-_AS_WRITTEN = {"id", "eid", "modality"}
+_CASES: dict[str, Callable[[str], str]] = {"eid": str, "modality": str, "status": str.lower}
 
 
 def to_json(document: Document) -> dict[str, Any]:
@@ -35,11 +38,11 @@ def to_json(document: Document) -> dict[str, Any]:
         "dct": _entity_json(document.dct) if document.dct else None,
         "events": [_entity_json(event) | {"bounds": bounds.get(event.id)} for event in document.events],
         "timexes": [_entity_json(timex) for timex in document.timexes],
-        "scheme": document.scheme,
+        "scheme": scheme_json(document.scheme),
         "links": [_link_json(link) for link in (*document.links, *(link for _, link in document.dangling))],
         "pairs": document.pairs,
         "prediction": asdict(document.prediction) if document.prediction else None,
-    }
+    } | ({"blocks": list(map(asdict, document.blocks))} if document.blocks else {})
 
 
 def write_json(document: Document) -> bytes:
@@ -51,7 +54,7 @@ def write_json(document: Document) -> bytes:
 
 def _link_json(link: Link) -> dict[str, Any]:
     record = {"source": link.source, "target": link.target, "relation": link.relation, "confidence": link.confidence}
-    return record | {"id": link.id} if link.id else record
+    return record | {"origin": link.origin} | ({"id": link.id} if link.id else {})
 
 
 def _entity_json(entity: Event | Timex) -> dict[str, Any]:
@@ -68,9 +71,9 @@ def parse_json(text: str, name: str) -> Any:
         raise InputError(f"{name}: the JSON is nested too deeply, or holds a number that is too long") from error
 
 
-def from_json(value: Any, name: str, default_id: str, date_order: str | None = None) -> Document:
+def from_json(value: Any, name: str, default_id: str, options: ReadOptions = ReadOptions()) -> Document:
     """The document that one JSON object describes. Only `text` is required; keys may be in any letter case."""
-    given = _object(value, name)
+    given, date_order = _object(value, name), options.date_order
     if given.get("format") == FORMAT and given.get("version", VERSION) != VERSION:
         raise InputError(f"{name}: document format {given['version']} is newer than this release; upgrade temporal_sp")
     text = given.get("text")
@@ -79,6 +82,7 @@ def from_json(value: Any, name: str, default_id: str, date_order: str | None = N
         raise InputError(f'{name}: a document needs a "text" string; {found}')
     created = given["dct"] if "dct" in given else _date(given.get("date"), name, date_order)
     try:
+        scheme = _scheme(given.get("scheme"), options.scheme)
         events = [_entity(Event, item, text) for item in given.get("events") or ()]
         timexes = tuple(_entity(Timex, item, text) for item in given.get("timexes") or ())
         document = Document(
@@ -86,11 +90,12 @@ def from_json(value: Any, name: str, default_id: str, date_order: str | None = N
             text=text,
             events=tuple(events),
             timexes=timexes,
-            links=tuple(_link(item) for item in given.get("links") or ()),
+            links=tuple(_link(item, scheme) for item in given.get("links") or ()),
             dct=_creation_time(created, text, {timex.id for timex in timexes}, date_order),
-            scheme=scheme_named(given.get("scheme") or "interval").name,
+            scheme=scheme,
             pairs=None if given.get("pairs") is None else tuple((str(a), str(b)) for a, b in given["pairs"]),
             prediction=Prediction(**given["prediction"]) if given.get("prediction") else None,
+            blocks=tuple(_block(item, text) for item in given.get("blocks") or ()),
         )
     except KeyError as error:
         raise InputError(f"{name}: an event, time or link lacks the key {error}") from error
@@ -118,7 +123,7 @@ def _entity(kind: type[Record], value: Any, text: str, in_text: bool = True) -> 
             f"{given['id']} is {written!r}, but its offsets give {text[start:end]!r}; they count characters from 0"
         )
     details = {
-        field.name: str(item) if field.name in _AS_WRITTEN else str(item).upper()
+        field.name: _CASES.get(field.name, str.upper)(str(item))
         for field in fields(kind)[4:]
         if (item := given.get(_JSON_NAMES.get(field.name, field.name)))
     }
@@ -140,9 +145,23 @@ def _creation_time(value: Any, text: str, taken: set[str], date_order: str | Non
     return creation_time(str(value), taken, date_order) if value else None
 
 
-def _link(value: Any) -> Link:
+def _block(value: Any, text: str) -> Block:
+    block = Block(**_object(value, "a block"))
+    if not (type(block.start) is type(block.end) is int and 0 <= block.start <= block.end <= len(text)):
+        raise InputError(f"the offsets {block.start!r} and {block.end!r} of a {block.kind} do not lie in the text")
+    return block
+
+
+def _scheme(written: Any, asked: Scheme | None) -> Scheme:
+    """The scheme that the user asks for, else the document's own, which then need not be one that we know."""
+    return asked or (scheme_of(written) if written else INTERVAL)
+
+
+def _link(value: Any, scheme: Scheme) -> Link:
     given = _object(value, "a link")
     confidence = given.get("confidence")
     if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
         raise InputError(f"the confidence {confidence!r} is not a number from 0 to 1")
-    return Link(str(given["source"]), str(given["target"]), given["relation"], confidence, str(given.get("id") or ""))
+    relation = scheme[given["relation"]] if isinstance(scheme.reference, Scheme) else given["relation"]
+    details = (str(given.get(key) or "") for key in ("id", "origin"))
+    return Link(str(given["source"]), str(given["target"]), relation, confidence, *details)

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from temporal_sp.document import Document, Event, Link, first_instances
-from temporal_sp.errors import InputError
-from temporal_sp.files import read_text
+from temporal_sp.document.records import Document, Event, Link, first_instances
 from temporal_sp.formats.cells import inert, name_key, original
-from temporal_sp.graph.relations import Relation
-from temporal_sp.graph.schemes import INTERVAL, START_POINT
+from temporal_sp.graph.relations import Label, Relation
+from temporal_sp.graph.schemes import INTERVAL, START_POINT, Scheme
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.files import read_text
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ _ID = re.compile(r"(ei?|t)\d+", re.IGNORECASE)
 class Row:
     source: str
     target: str
-    relation: Relation | None
+    relation: Label | None
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class PairList:
     """Rows by the name of their document."""
 
     name: str
-    scheme: str
+    scheme: str | Scheme
     rows: dict[str, list[Row]]
 
     def rows_for(self, *names: str) -> list[Row]:
@@ -92,29 +92,30 @@ def _ids(document: Document) -> dict[str, str]:
     return ids | {node.id.lower(): node.id for node in document.nodes}
 
 
-def read_pair_list(path: Path, encoding: str | None = None) -> PairList:
+def read_pair_list(path: Path, encoding: str | None = None, scheme: Scheme | None = None) -> PairList:
     """Read a list whose fields are parted by tabs, commas, semicolons, bars or spaces. Labels are optional."""
     rows: dict[str, list[Row]] = {}
-    schemes = set()
+    schemes, own = set(), scheme if scheme and isinstance(scheme.reference, Scheme) else None
+    examples = own.labels[0] if own else f"{', '.join(_SHORT)} or BEFORE, or a MATRES row"
     for number, fields in _lines(read_text(path, encoding), path):
-        row = _row(fields)
+        row = _row(fields, own)
         if row is None:
             has_ids = len(fields) > 3 and _ID.fullmatch(fields[1]) and _ID.fullmatch(fields[2])
             if rows or _is_matres(fields) or (has_ids and not _HEADINGS[-1].fullmatch(fields[3].lower())):
                 raise InputError(
                     f"{path}:{number}: expected 'document id1 id2 [label]' with a label such as "
-                    f"{', '.join(_SHORT)} or BEFORE, or a MATRES row; found {' '.join(fields)[:80]!r}"
+                    f"{examples}; found {' '.join(fields)[:80]!r}"
                 )
             continue
         name = PurePath(fields[0]).stem if fields[0].lower().endswith((".tml", ".xml")) else fields[0]
         rows.setdefault(name_key(name), []).append(row)
-        if row.relation not in (None, Relation.VAGUE):
+        if row.relation and row.relation.orders and not own:
             schemes.add(START_POINT.name if row.relation in START_POINT.labels else INTERVAL.name)
     if not rows:
         raise InputError(f"{path}: holds no pairs; each row should be 'document id1 id2 [label]'")
     if len(schemes) > 1:
         raise InputError(f"{path}: mixes start-point labels with interval labels; keep them in two files")
-    return PairList(str(path), schemes.pop() if schemes else INTERVAL.name, rows)
+    return PairList(str(path), schemes.pop() if schemes else own or INTERVAL.name, rows)
 
 
 def _lines(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
@@ -153,7 +154,9 @@ def _is_matres(fields: list[str]) -> bool:
     return len(fields) in (5, 6) and fields[3].isdigit() and fields[4].isdigit()
 
 
-def _row(fields: list[str]) -> Row | None:
+def _row(fields: list[str], own: Scheme | None) -> Row | None:
+    if own and len(fields) > 3:
+        return Row(fields[1], fields[2], own[fields[3]]) if own.get(fields[3]) else None
     if _is_matres(fields):
         label = fields[5].lower() if len(fields) == 6 else None
         if label is None or label in _START_LABELS:
@@ -167,7 +170,7 @@ def _row(fields: list[str]) -> Row | None:
 
 def write_pair_list(document: Document) -> bytes:
     """Tab-separated rows: MATRES style for start-point links between numbered events, else TimeBank-Dense style."""
-    short = {relation: label for label, relation in _SHORT.items()}
+    short = {} if isinstance(document.scheme, Scheme) else {relation: label for label, relation in _SHORT.items()}
     start = {relation: label.upper() for label, relation in _START_LABELS.items()}
     names = {instance: eid for eid, instance in first_instances(document.events).items()}
     output = io.StringIO()

@@ -1,69 +1,83 @@
-"""Reading and writing one document, in the format that its file name says."""
+"""The formats that we read and write, and the views that we write for people. The command line reads this table."""
 
-import logging
-import os
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from importlib import import_module
-from itertools import islice
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
 
-from temporal_sp.document import Document, require_document
-from temporal_sp.errors import InputError
-from temporal_sp.files import write_atomically
-from temporal_sp.formats.sources import Reading, sources
-
-log = logging.getLogger(__name__)
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.registry import Registry
 
 
 @dataclass(frozen=True)
 class Format:
-    """An output format. Several documents can follow each other in one file if it `joins`."""
+    """A kind of file. Its functions are named as `module:name`, and imported when they are needed.
+
+    `reader` takes a `File` and returns its `Document` or, with `several`, an iterator of `Source`s. `opening` is a
+    pattern for its first bytes, by which it is known where the suffix says nothing. `writer` takes a `Document` and
+    returns bytes; several of those can follow each other in one file if the format `joins`.
+    """
 
     suffixes: tuple[str, ...]
-    writer: str
+    reader: str | None = None
+    writer: str | None = None
+    several: bool = False
+    opening: bytes | None = None
     joins: bool = False
 
-    @property
-    def write(self) -> Callable[[Document], bytes]:
-        module, _, name = self.writer.partition(":")
-        return getattr(import_module(f"temporal_sp.formats.{module}"), name)
+
+FORMATS = Registry[Format](
+    "format",
+    "formats",
+    {
+        "tml": Format(
+            (".tml", ".xml", ".timeml"),
+            "temporal_sp.formats.timeml.reader:read_timeml_file",
+            "temporal_sp.formats.timeml.writer:write_timeml",
+            opening=rb"\s*<(\?xml|!DOCTYPE|TimeML|DOC\b|TEXT\b)",
+        ),
+        "text": Format((".txt", ".text"), "temporal_sp.formats.text:read_plain_text"),
+        "json": Format(
+            (".json", ".jsonl", ".ndjson"),
+            "temporal_sp.formats.json_files:json_sources",
+            "temporal_sp.formats.json_document:write_json",
+            several=True,
+            opening=rb'\s*(\[\s*)?\{\s*"',
+            joins=True,
+        ),
+        "pairs": Format((".tsv",), writer="temporal_sp.formats.pair_list:write_pair_list", joins=True),
+    },
+)
+VIEWS = Registry[Format](
+    "view",
+    "views",
+    {
+        "table": Format((".txt",), writer="temporal_sp.views.table:write_table", joins=True),
+        "csv": Format((".csv",), writer="temporal_sp.views.csv_rows:write_csv", joins=True),
+        "dot": Format((".dot", ".gv"), writer="temporal_sp.views.dot:write_dot"),
+        "html": Format((".html", ".htm"), writer="temporal_sp.views.page.render:write_page"),
+    },
+)
 
 
-FORMATS = {
-    "tml": Format((".tml", ".xml", ".timeml"), "timeml.writer:write_timeml"),
-    "json": Format((".json", ".jsonl", ".ndjson"), "json_document:write_json", joins=True),
-    "table": Format((".txt",), "table:write_table", joins=True),
-    "csv": Format((".csv",), "csv_rows:write_csv", joins=True),
-    "pairs": Format((".tsv",), "pair_list:write_pair_list", joins=True),
-    "dot": Format((".dot", ".gv"), "dot:write_dot"),
-    "html": Format((".html", ".htm"), "page.render:write_page"),
-}
+def readable() -> Iterator[str]:
+    return (name for name, known in FORMATS.items() if known.reader)
 
 
-def format_of(path: Path) -> str | None:
-    return next((name for name, known in FORMATS.items() if path.suffix.lower() in known.suffixes), None)
+def writable() -> Iterator[str]:
+    return (name for registry in (FORMATS, VIEWS) for name, known in registry.items() if known.writer)
 
 
-def implied_format(path: Path, default: str) -> str:
-    if path.suffix and not format_of(path):
-        log.warning("%s: no format has the suffix %s, so it is written as %s", path, path.suffix, default)
-    return format_of(path) or default
+def output_format(name: str) -> Format:
+    if name not in writable():
+        raise InputError(f"no format is called {name!r}; choose from {', '.join(writable())}")
+    return FORMATS[name] if name in FORMATS and FORMATS[name].writer else VIEWS[name]
 
 
-def read(path: str | os.PathLike[str], *, encoding: str | None = None, date_order: str | None = None) -> Document:
-    """The one document in a file of TimeML, plain text or JSON."""
-    found = list(islice(sources(Path(path), Reading(encoding, date_order)), 2))
-    if len(found) != 1 or Path(path).is_dir():
-        raise InputError(f"{path}: holds {'several documents; use corpus()' if found else 'no document'}")
-    return replace(found[0].load(), date_order=date_order)
+def read_as(path: PurePath) -> str | None:
+    """The format that a file of this suffix is read as."""
+    return next((name for name in readable() if path.suffix.lower() in FORMATS[name].suffixes), None)
 
 
-def write(document: Document, path: str | os.PathLike[str], *, format: str | None = None) -> None:
-    """Write a document, whole or not at all. The format is that of the suffix unless given, and else TimeML."""
-    require_document(document, "write")
-    name = format or implied_format(Path(path), "tml")
-    if name not in FORMATS:
-        raise InputError(f"no format is called {name!r}; choose from {', '.join(FORMATS)}")
-    document.require_ids(link.edge[:2] for link in document.links)
-    write_atomically(Path(path), FORMATS[name].write(document))
+def written_as(path: PurePath) -> str | None:
+    """The format or view that a file of this suffix is written as."""
+    return next((name for name in writable() if path.suffix.lower() in output_format(name).suffixes), None)

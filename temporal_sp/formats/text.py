@@ -1,12 +1,16 @@
 """Plain text as a document."""
 
+from dataclasses import replace
 from datetime import date
+from pathlib import PurePath
 
-from temporal_sp.document import Document
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document
+from temporal_sp.document.values import require_date_order
 from temporal_sp.formats.dates import creation_time
+from temporal_sp.formats.reading import file_sources, format_by_opening
+from temporal_sp.formats.source import File
 from temporal_sp.formats.validation import validated
-from temporal_sp.values import require_date_order
+from temporal_sp.runtime.errors import InputError
 
 
 def from_text(text: str, dct: str | date | None = None, *, id: str = "text", date_order: str | None = None) -> Document:
@@ -19,3 +23,17 @@ def from_text(text: str, dct: str | date | None = None, *, id: str = "text", dat
     require_date_order(date_order)
     created = creation_time(dct, (), date_order) if dct else None
     return validated(Document(id, text, dct=created, date_order=date_order), id)
+
+
+def read_plain_text(file: File) -> Document:
+    """TimeML that was saved under the name of a text file is still read as TimeML."""
+    file = replace(file, content=file.data())
+    if format_by_opening(file) == "tml":
+        return next(file_sources(file, "tml")).load()
+    if PurePath(file.name).suffix.lower() in (".csv", ".tsv"):
+        raise InputError(
+            f"{file.name}: a table is not a document; give texts as JSON Lines, and a pair list with --pairs"
+        )
+    if (text := file.text()).startswith(("%PDF-", "{\\rtf")):
+        raise InputError(f"{file.name}: a PDF or RTF file; save it as plain text")
+    return from_text(text, id=PurePath(file.name).stem)

@@ -4,8 +4,8 @@ import logging
 from collections import Counter
 from dataclasses import replace
 
-from temporal_sp.document import Document, first_instances
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, first_instances
+from temporal_sp.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.relations import Label, Relation
 
-Edge = tuple[Hashable, Hashable, Relation]
+Edge = tuple[Hashable, Hashable, Label]
 
 
 def _bits(mask: int) -> Iterator[int]:
@@ -73,12 +73,12 @@ class Closure:
         first, second = self.point(source, 0), self.point(target, 0)
         return first, first + 1, second, second + 1
 
-    def entails(self, source: Hashable, target: Hashable, relation: Relation) -> bool:
+    def entails(self, source: Hashable, target: Hashable, relation: Label) -> bool:
         """Whether the link holds on every time line that satisfies the graph."""
         points = self._points(source, target)
         return all(self.precedes(points[early], points[late], strict) for early, late, strict in relation.orders)
 
-    def allows(self, source: Hashable, target: Hashable, relation: Relation) -> bool:
+    def allows(self, source: Hashable, target: Hashable, relation: Label) -> bool:
         """Whether the link holds on some time line that satisfies the graph.
 
         Testing its conditions one by one is enough: a cycle through two of them would pass from an end to a start
@@ -89,7 +89,7 @@ class Closure:
             self.precedes(points[late], points[early], not strict) for early, late, strict in relation.orders
         )
 
-    def add(self, source: Hashable, target: Hashable, relation: Relation) -> bool:
+    def add(self, source: Hashable, target: Hashable, relation: Label) -> bool:
         """Add the link and return True or, if it contradicts the graph, change nothing and return False."""
         if not self.allows(source, target, relation):
             return False
@@ -98,7 +98,7 @@ class Closure:
             self.order(points[early], points[late], strict)
         return True
 
-    def relation(self, source: Hashable, target: Hashable, among: Iterable[Relation]) -> Relation:
+    def relation(self, source: Hashable, target: Hashable, among: Iterable[Label]) -> Label:
         """The first of `among` that follows, else VAGUE."""
         return next((relation for relation in among if self.entails(source, target, relation)), Relation.VAGUE)
 

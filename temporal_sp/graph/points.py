@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from temporal_sp.arrays import Bools, Ints
 from temporal_sp.graph.closure import Edge
+from temporal_sp.runtime.arrays import Bools, Ints
 
 GIVEN = -1
 _GIVEN_LENGTH = 1e-6

@@ -1,18 +1,9 @@
 """Temporal relations, each defined by conditions on the end points of two intervals."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Self
 
-# The four end points of "X relation Y". Point // 2 is the interval, point % 2 says whether it is an end.
-POINTS = ("Xs", "Xe", "Ys", "Ye")
-
-
-class Order(NamedTuple):
-    """`early < late` if strict, else `early <= late`. Both index `POINTS`. An equality is two of these."""
-
-    early: int
-    late: int
-    strict: bool
+from temporal_sp.graph.meanings import Meaning, allen_set, parse_meaning, swapped
 
 
 class Relation(StrEnum):
@@ -38,56 +29,85 @@ class Relation(StrEnum):
     VAGUE = "VAGUE"
 
     @property
-    def orders(self) -> tuple[Order, ...]:
+    def orders(self) -> Meaning:
         """What the relation says of the end points. Every interval also starts before it ends."""
         return _ORDERS[self]
 
     @property
     def converse(self) -> "Relation":
-        """The relation of Y to X."""
+        """The relation of y to x."""
         return _CONVERSES[self]
 
+    @property
+    def backwards(self) -> bool:
+        """Whether a link has to be turned round to bear a name of its scheme. Ours all have converses."""
+        return False
+
+
+class OwnLabel(str):
+    """A label of a user's scheme: a string that also has what a `Relation` has.
+
+    One that is `backwards` stands in for a converse that the scheme lacks. No link of a document bears it.
+    """
+
+    orders: Meaning
+    backwards: bool
+    _converse: tuple[str, bool]
+
+    def __new__(cls, name: str, orders: Meaning, converse: tuple[str, bool], backwards: bool = False) -> Self:
+        label = super().__new__(cls, name)
+        label.orders, label._converse, label.backwards = orders, converse, backwards
+        return label
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return OwnLabel, (self.name, self.orders, self._converse, self.backwards)
+
+    @property
+    def name(self) -> str:
+        return str(self)
+
+    value = name
+
+    @property
+    def converse(self) -> "OwnLabel":
+        name, backwards = self._converse
+        return self if name == self else OwnLabel(name, swapped(self.orders), (self.name, self.backwards), backwards)
+
+
+# A label that has no orders is its scheme's vague one.
+Label = Relation | OwnLabel
 
 # DURING is TimeML's "holds throughout", which the TempEval-3 scorer also reads as simultaneous.
 _MEANINGS = {
-    Relation.BEFORE: "Xe < Ys",
-    Relation.AFTER: "Ye < Xs",
-    Relation.INCLUDES: "Xs < Ys, Ye < Xe",
-    Relation.IS_INCLUDED: "Ys < Xs, Xe < Ye",
-    Relation.SIMULTANEOUS: "Xs = Ys, Xe = Ye",
-    Relation.IBEFORE: "Xe = Ys",
-    Relation.IAFTER: "Ye = Xs",
-    Relation.BEGINS: "Xs = Ys, Xe < Ye",
-    Relation.BEGUN_BY: "Xs = Ys, Ye < Xe",
-    Relation.ENDS: "Ys < Xs, Xe = Ye",
-    Relation.ENDED_BY: "Xs < Ys, Xe = Ye",
-    Relation.IDENTITY: "Xs = Ys, Xe = Ye",
-    Relation.DURING: "Xs = Ys, Xe = Ye",
-    Relation.DURING_INV: "Xs = Ys, Xe = Ye",
-    Relation.STARTS_BEFORE: "Xs < Ys",
-    Relation.STARTS_AFTER: "Ys < Xs",
-    Relation.STARTS_WITH: "Xs = Ys",
+    Relation.BEFORE: "x.end < y.start",
+    Relation.AFTER: "y.end < x.start",
+    Relation.INCLUDES: "x.start < y.start, y.end < x.end",
+    Relation.IS_INCLUDED: "y.start < x.start, x.end < y.end",
+    Relation.SIMULTANEOUS: "x.start = y.start, x.end = y.end",
+    Relation.IBEFORE: "x.end = y.start",
+    Relation.IAFTER: "y.end = x.start",
+    Relation.BEGINS: "x.start = y.start, x.end < y.end",
+    Relation.BEGUN_BY: "x.start = y.start, y.end < x.end",
+    Relation.ENDS: "y.start < x.start, x.end = y.end",
+    Relation.ENDED_BY: "x.start < y.start, x.end = y.end",
+    Relation.IDENTITY: "x.start = y.start, x.end = y.end",
+    Relation.DURING: "x.start = y.start, x.end = y.end",
+    Relation.DURING_INV: "x.start = y.start, x.end = y.end",
+    Relation.STARTS_BEFORE: "x.start < y.start",
+    Relation.STARTS_AFTER: "y.start < x.start",
+    Relation.STARTS_WITH: "x.start = y.start",
     Relation.VAGUE: "",
 }
+_ORDERS = {relation: parse_meaning(meaning) for relation, meaning in _MEANINGS.items()}
 
 
-def _parse(meaning: str) -> tuple[Order, ...]:
-    orders = []
-    for condition in filter(None, meaning.split(", ")):
-        left, sign, right = condition.split()
-        early, late = POINTS.index(left), POINTS.index(right)
-        orders += [Order(early, late, True)] if sign == "<" else [Order(early, late, False), Order(late, early, False)]
-    return tuple(orders)
+def relation_meaning(meaning: Meaning, among: tuple[Relation, ...] = tuple(Relation)) -> Relation | None:
+    """The first relation that means just this."""
+    return next((relation for relation in among if allen_set(relation.orders) == allen_set(meaning)), None)
 
 
-def _converse(relation: Relation) -> Relation:
-    swapped = {Order(early ^ 2, late ^ 2, strict) for early, late, strict in _ORDERS[relation]}
-    return next(other for other in (relation, *Relation) if set(_ORDERS[other]) == swapped)
-
-
-_ORDERS = {relation: _parse(meaning) for relation, meaning in _MEANINGS.items()}
 # The two DURINGs mean the same on end points, so only their names tell them apart.
-_CONVERSES = {relation: _converse(relation) for relation in Relation} | {
+_CONVERSES = {r: relation_meaning(swapped(r.orders), (r, *Relation)) or r for r in Relation} | {
     Relation.DURING: Relation.DURING_INV,
     Relation.DURING_INV: Relation.DURING,
 }

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from temporal_sp.arrays import Floats, Ints
 from temporal_sp.inference.problem import Budget
 from temporal_sp.inference.relaxation import Outcome, Relaxation
 from temporal_sp.inference.rows import TOLERANCE, Rows
+from temporal_sp.runtime.arrays import Floats, Ints
 
 _GAP = 1e-9
 # A search this small is over before its rows could be sorted into groups.

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from temporal_sp.arrays import Floats, Ints
-from temporal_sp.errors import ContradictionError
 from temporal_sp.inference.branching import Branching
 from temporal_sp.inference.cycles import cycle_rows
 from temporal_sp.inference.greedy import best_effort
 from temporal_sp.inference.problem import Budget, Decoded, Problem
 from temporal_sp.inference.relaxation import Outcome, Relaxation
 from temporal_sp.inference.rows import TOLERANCE, Rows, triangle_rows
+from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.errors import ContradictionError
 
 
 def solve_by_cutting_planes(problem: Problem, scores: Floats, budget: Budget) -> Decoded:

@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from temporal_sp.arrays import Ints
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.points import GIVEN, PointGraph
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Problem
 from temporal_sp.inference.rows import Rows
+from temporal_sp.runtime.arrays import Ints
 
 _TRIES = 40
 _WINDOW = 600
@@ -18,8 +18,8 @@ _WINDOW = 600
 
 @cache
 def _orders(scheme: Scheme) -> Ints:
-    """[labels, 4, 3]: each label's (early, late, strict) conditions, padded with -1."""
-    orders = np.full((len(scheme.labels), 4, 3), -1)
+    """[labels, conditions, 3]: each label's (early, late, strict) conditions, padded with -1."""
+    orders = np.full((len(scheme.labels), max(len(label.orders) for label in scheme.labels), 3), -1)
     for number, label in enumerate(scheme.definite):
         orders[number, : len(label.orders)] = label.orders
     return orders

@@ -1,13 +1,15 @@
 """The decoder: scores in, one consistent label for each pair out."""
 
+import os
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from temporal_sp.arrays import Floats
-from temporal_sp.errors import InputError
-from temporal_sp.graph.schemes import scheme_named
+from temporal_sp.graph.schemes import Scheme, chosen_scheme
 from temporal_sp.inference.cutting_planes import solve_by_cutting_planes
 from temporal_sp.inference.problem import DEFAULT_WORK_LIMIT, Budget, Decoded, Problem, Solver
+from temporal_sp.runtime.arrays import Floats
+from temporal_sp.runtime.errors import InputError
 
 
 def solve(problem: Problem, scores: Floats, solver: Solver) -> Decoded:
@@ -25,7 +27,7 @@ def decode(
     pairs: ArrayLike,
     scores: ArrayLike,
     *,
-    scheme: str = "interval",
+    scheme: str | os.PathLike[str] | Scheme = "interval",
     solver: str = "highs",
     work_limit: int = DEFAULT_WORK_LIMIT,
     time_limit: float | None = None,
@@ -33,10 +35,11 @@ def decode(
     """The labelling with the highest total score among those that a real time line can satisfy.
 
     `pairs` is int [P, 2], node numbers in any order and either direction, each pair once. `scores` is
-    float [P, labels]; for `interval` the labels are before, after, includes, is_included, simultaneous and vague.
+    float [P, labels], in the order of `scheme.labels`: for `interval`, before, after, includes, is_included,
+    simultaneous and vague.
     A score of -inf rules a label out. A pair stays vague only if no triangle of pairs entails a label for it.
     """
-    labelling = scheme_named(scheme)
+    labelling = chosen_scheme(scheme)
     width = len(labelling.labels)
     try:
         ends, values = np.asarray(pairs), np.asarray(scores, dtype=np.float64)

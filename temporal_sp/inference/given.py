@@ -1,12 +1,13 @@
 """What the labels must agree with: a satisfiable graph on the nodes' end points and on a chain of dates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from temporal_sp.arrays import Ints
-from temporal_sp.graph.points import PointGraph
+from temporal_sp.document.calendar import Calendar
+from temporal_sp.graph.points import GIVEN, PointGraph
+from temporal_sp.runtime.arrays import Ints
 
 
 def spread(starts: Ints, lengths: Ints) -> Ints:
@@ -17,13 +18,22 @@ def spread(starts: Ints, lengths: Ints) -> Ints:
 
 @dataclass(frozen=True)
 class Given:
-    """Points from 2 × `nodes` on are dates, each strictly before every later one. `graph` leaves that order out.
+    """`graph` holds the kept links and the calendar's ties, but not the order of its marks.
 
     So any part of a long document can be taken with just the dates that it mentions.
     """
 
     graph: PointGraph
-    nodes: int
+    calendar: Calendar
+
+    @classmethod
+    def of(cls, links: PointGraph, calendar: Calendar) -> "Given":
+        graph = links + calendar.ties
+        return cls(replace(graph, owner=np.full(len(graph.owner), GIVEN)), calendar)
+
+    @property
+    def nodes(self) -> int:
+        return self.calendar.first // 2
 
     @cached_property
     def _by_node(self) -> tuple[Ints, Ints]:
@@ -40,5 +50,4 @@ class Given:
     def with_dates(self, graph: PointGraph) -> PointGraph:
         """The graph plus the order of the dates that it mentions."""
         points = np.concatenate([graph.early, graph.late])
-        dates = np.unique(points[points >= 2 * self.nodes])
-        return graph + PointGraph.of_orders(dates[:-1], dates[1:])
+        return graph + self.calendar.order(np.unique(points[points >= self.calendar.first]))

@@ -6,15 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from temporal_sp.arrays import Floats, Ints
-from temporal_sp.errors import TspError
 from temporal_sp.graph.closure import Closure
 from temporal_sp.inference.cycles import cycle_rows
 from temporal_sp.inference.given import Given
 from temporal_sp.inference.problem import Problem
+from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.errors import TspError
 
 _BLOCK = 60
-_ORDER_LABELS = 2
 
 
 def best_effort(problem: Problem, scores: Floats, shares: Floats | None = None) -> Ints:
@@ -26,7 +25,7 @@ def best_effort(problem: Problem, scores: Floats, shares: Floats | None = None) 
     if max(result.objective for result in results) == -np.inf:
         # With vague ruled out, a pass can leave two intervals overlapping, for which there is no label.
         # One that prefers before and after never does.
-        ordered = scores / size + 3 * (np.arange(scores.shape[1]) < _ORDER_LABELS)
+        ordered = scores / size + 3 * (problem.scheme.allen[:, 0] | problem.scheme.allen[:, -1])
         results.append(problem.answer(scores, greedy_labels(problem, ordered)))
     best = max(results, key=lambda result: result.objective)
     if best.objective == -np.inf:
@@ -92,8 +91,10 @@ class _Frontier:
         for date in sorted(set(points[is_date].tolist()).difference(self._dates)):
             insort(self._dates, date)
             place = self._dates.index(date)
+            marks, first = self._given.calendar.marks, self._given.calendar.first
             for early, late in pairwise(self._dates[max(place - 1, 0) : place + 2]):
-                self.closure.order(self._point(early), self._point(late), True)
+                strict = marks[early - first].instant < marks[late - first].instant
+                self.closure.order(self._point(early), self._point(late), strict)
         for early, late, strict in zip(edges.early.tolist(), edges.late.tolist(), edges.strict.tolist(), strict=True):
             # Labels chosen before a kept link came into play may go against it. They are withdrawn at the end.
             if not self.closure.precedes(self._point(late), self._point(early), not strict):
@@ -106,7 +107,7 @@ class _Frontier:
         dates, bounds = list(map(self._point, self._dates)), set[int]()
         for point in (self.closure.point(node, end) for node in self._nodes for end in (0, 1)):
             bounds.update(self._nearest(dates, point))
-        self.closure.forget([*done, *(date >> 1 for place, date in enumerate(self._dates) if place not in bounds)])
+        self.closure.forget([*done, *(date for place, date in enumerate(self._dates) if place not in bounds)])
         self._dates = [date for place, date in enumerate(self._dates) if place in bounds]
 
     def _nearest(self, dates: list[int], point: int) -> tuple[int, int]:
@@ -115,7 +116,9 @@ class _Frontier:
         return below - 1, bisect_left(dates, True, key=lambda date: self.closure.precedes(point, date, False))
 
     def _point(self, point: int) -> int:
-        return self.closure.point(point >> 1, point & 1)
+        """To the closure, a date is the start of a node of its own."""
+        is_date = self._given and point >= self._given.calendar.first
+        return self.closure.point(point, 0) if is_date else self.closure.point(point >> 1, point & 1)
 
 
 def _fill_in(problem: Problem, labels: Ints) -> Ints:
@@ -126,5 +129,5 @@ def _fill_in(problem: Problem, labels: Ints) -> Ints:
         for side in range(3):
             vague = sides[side] == problem.scheme.vague
             others = np.delete(sides[:, vague], side, axis=0)
-            labels[triangles[side, vague]] = np.moveaxis(problem.scheme.table, side, 2)[tuple(others)].argmax(axis=1)
+            labels[triangles[side, vague]] = problem.scheme.third_side[side][tuple(others)]
     return labels

@@ -1,21 +1,27 @@
 """From a document's pair scores to its links: constrain, decode, filter."""
 
+import logging
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from temporal_sp.arrays import Floats, Ints
-from temporal_sp.document import Document, Link
+from temporal_sp.document.calendar import Calendar
+from temporal_sp.document.network import link_graph, network
+from temporal_sp.document.records import Document, Link
+from temporal_sp.document.values import Period, compare
 from temporal_sp.graph.closure import Closure
-from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.points import GIVEN, PointGraph
+from temporal_sp.graph.relations import Label, Relation
 from temporal_sp.graph.schemes import Scheme
-from temporal_sp.inference.anchors import anchors
 from temporal_sp.inference.decoder import solve
+from temporal_sp.inference.given import Given
 from temporal_sp.inference.problem import Problem, Solver
 from temporal_sp.inference.profile import Profile
 from temporal_sp.inference.vague import definiteness, divergence, softmax
-from temporal_sp.values import Period, compare
+from temporal_sp.runtime.arrays import Floats, Ints
+
+log = logging.getLogger(__name__)
 
 FREE = -1
 
@@ -46,20 +52,17 @@ class Task:
         definite: bool = False,
         paper: bool = False,
     ) -> "Task":
-        periods = {document.numbers[timex]: period for timex, period in document.periods.items()}
-        if definite:
-            for _, (_, later), relation in _dated_pairs(pairs, periods):
-                if relation == Relation.VAGUE:
-                    periods.pop(later, None)
-        given, dated = anchors(document, kept, periods)
+        given, periods = _given(document, pairs, kept, definite)
         settled = np.full(len(pairs), FREE)
-        for pair, _, relation in _dated_pairs(pairs, dict(dated)):
-            settled[pair] = scheme.number[relation]
+        dated = _dated_pairs(pairs, periods)
+        for pair, _, relation in dated:
+            settled[pair] = scheme.covering(relation)
         if kept:
+            settled[_touching(given, dated)] = scheme.vague
             stated = _stated(document, kept)
             for pair, ends in enumerate(map(tuple, pairs.tolist())):
                 if ends in stated:
-                    settled[pair] = scheme.labels.index(Closure(stated[ends]).relation(*ends, scheme.definite))
+                    settled[pair] = scheme.entailed(Closure(stated[ends]), *ends)
         problem = Problem(pairs[settled != scheme.vague], scheme, None if paper else given, paper=paper)
         return cls(document, pairs, settled, problem, kept, definite)
 
@@ -113,10 +116,11 @@ class Decision:
         """The kept links as they were, then the new ones in text order, from the earlier mention to the later."""
         ids, scheme = [node.id for node in self.task.document.nodes], self.task.problem.scheme
         labels = self.filtered(threshold)
-        rows = zip(self.task.pairs.tolist(), labels.tolist(), self.confidence.round(4).tolist(), strict=True)
+        origins = np.where(self.task.settled == FREE, "model", "dates").tolist()
+        rows = zip(self.task.pairs.tolist(), labels.tolist(), self.confidence.round(4).tolist(), origins, strict=True)
         new = (
-            Link(ids[i], ids[j], scheme.labels[label], None if label == scheme.vague else confidence)
-            for (i, j), label, confidence in rows
+            Link(ids[i], ids[j], scheme.labels[label], None if label == scheme.vague else confidence, "", origin)
+            for (i, j), label, confidence, origin in rows
             if (with_vague or label != scheme.vague) and (i, j) not in self._stated
         )
         return (*self.task.kept, *new)
@@ -126,8 +130,33 @@ class Decision:
         return set(_stated(self.task.document, self.task.kept))
 
 
-def _stated(document: Document, links: tuple[Link, ...]) -> dict[tuple[int, int], list[tuple[int, int, Relation]]]:
-    stated: dict[tuple[int, int], list[tuple[int, int, Relation]]] = {}
+def _given(document: Document, pairs: Ints, kept: tuple[Link, ...], definite: bool) -> tuple[Given, dict[int, Period]]:
+    """The user's kept links, which must be satisfiable, then the dates that agree with them, with their periods."""
+    links, unused = PointGraph.of_intervals(len(document.nodes)), []
+    if kept:
+        links = link_graph(keeping := replace(document, links=kept))
+        unused = network(keeping, links).unused
+    for node in unused:
+        log.warning("%s: the value of %s (%r) yields to the kept links", document.id, node, document[node].text)
+    periods = {document.numbers[node]: period for node, period in document.periods.items() if node not in unused}
+    # Two periods that overlap in part have no label, so where one is required, the later gives up its date.
+    for _, (_, later), relation in _dated_pairs(pairs, periods) if definite else ():
+        if relation == Relation.VAGUE and later in periods:
+            del periods[later]
+            unused.append(document.nodes[later].id)
+    return Given.of(links, Calendar.of(document, set(unused))), periods
+
+
+def _touching(given: Given, dated: list[tuple[int, tuple[int, int], Relation]]) -> Ints:
+    """The pairs whose usual label the kept links rule out, as when they make Monday IBEFORE Tuesday."""
+    labels = ((pair, (i, j, relation)) for pair, (i, j), relation in dated)
+    graph = given.with_dates(given.graph) + PointGraph.of_owned_edges(labels, {n: n for n in range(given.nodes)})
+    owners = graph.owner[graph.tangled()]
+    return owners[owners != GIVEN]
+
+
+def _stated(document: Document, links: tuple[Link, ...]) -> dict[tuple[int, int], list[tuple[int, int, Label]]]:
+    stated: dict[tuple[int, int], list[tuple[int, int, Label]]] = {}
     for link in links:
         source, target = document.numbers[link.source], document.numbers[link.target]
         stated.setdefault((min(source, target), max(source, target)), []).append((source, target, link.relation))

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from temporal_sp.arrays import Bools, Floats, Ints
-from temporal_sp.errors import InputError
 from temporal_sp.graph.schemes import INTERVAL, Scheme, paper_table
 from temporal_sp.inference.given import Given, spread
+from temporal_sp.runtime.arrays import Bools, Floats, Ints
+from temporal_sp.runtime.errors import InputError
 
 MAX_PATHS = 40_000_000
 DEFAULT_WORK_LIMIT = 100_000
@@ -83,7 +83,7 @@ class Problem:
 
     @cached_property
     def table(self) -> Bools:
-        return paper_table() if self.paper and self.scheme is INTERVAL else self.scheme.table
+        return paper_table() if self.paper and self.scheme == INTERVAL else self.scheme.table
 
     @cached_property
     def triangles(self) -> Ints:

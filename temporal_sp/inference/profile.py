@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass
 
-from temporal_sp.document import PAIR_TYPES
+from temporal_sp.document.kinds import PAIR_TYPES
+from temporal_sp.graph.schemes import Scheme
 
 
 @dataclass(frozen=True)
 class Profile:
     """An output head, its label scheme, a rule for candidate pairs, and the settings of the vague filter.
 
-    Candidates are the pairs of `pair_types` at most `window` sentences apart, and each node with the creation time.
+    `candidates` names the rule. The usual one takes the pairs of `pair_types` at most `window` sentences apart, and
+    each node with the creation time.
     `vague_weight` is the power to which the learnt probability of a definite label counts; 0 leaves it out.
     `metric` names what the filter was tuned for.
     """
 
     head: str
-    scheme: str = "interval"
+    scheme: str | Scheme = "interval"
     window: int = 1
     pair_types: tuple[str, ...] = PAIR_TYPES
     verbs_only: bool = False
@@ -23,3 +25,4 @@ class Profile:
     temperature: float = 1.0
     vague_weight: float = 0.0
     vague_threshold: float = 0.0
+    candidates: str = "nearby"

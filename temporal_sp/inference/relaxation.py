@@ -1,14 +1,13 @@
 """The LP relaxation in HiGHS, grown row by row and re-solved from its last basis."""
 
 from enum import Enum, auto
-from functools import cache
 
 import highspy
 import numpy as np
 
-from temporal_sp.arrays import Floats, Ints
 from temporal_sp.inference.problem import Budget
 from temporal_sp.inference.rows import Rows, members
+from temporal_sp.runtime.arrays import Floats, Ints
 
 # What starting a solve costs, in iterations, so that many tiny solves also reach the work limit. Past an article's
 # size it grows with the LP, or a long document would be allowed more solves that each took longer.
@@ -28,13 +27,6 @@ class Outcome(Enum):
     SOLVED = auto()
     INFEASIBLE = auto()
     STOPPED = auto()
-
-
-@cache
-def _coefficients(labels: int) -> Floats:
-    """[sets, base label, label]: the coefficient of z[label] in x(set), once x[base] = 1 − Σ z is put in."""
-    inside = members(labels).astype(np.float64)
-    return inside[:, None, :] - inside[:, :, None]
 
 
 class Relaxation:
@@ -72,10 +64,12 @@ class Relaxation:
         self._highs.addCols(count, costs, np.zeros(count), np.ones(count), 0, _NO_ENTRIES, _NO_ENTRIES, _NO_ENTRIES)
 
         base, starts = self.base[rows.pairs], rows.starts
-        values, indices = _coefficients(labels)[rows.sets, base], self._columns[rows.pairs]
+        # The coefficient of z[label] in x(set), once x[base] = 1 − Σ z is put in.
+        holds_base = rows.sets >> base & 1
+        values, indices = members(rows.sets, labels) - holds_base[:, None], self._columns[rows.pairs]
         present = (values != 0) & (indices >= 0)
         lengths = np.concatenate([usable.sum(axis=1), np.add.reduceat(present.sum(axis=1), starts)])
-        upper = np.concatenate([np.ones(len(fresh)), rows.sizes - 1 - np.add.reduceat(rows.sets >> base & 1, starts)])
+        upper = np.concatenate([np.ones(len(fresh)), rows.sizes - 1 - np.add.reduceat(holds_base, starts)])
         self._highs.addRows(
             len(upper),
             np.full(len(upper), -highspy.kHighsInf),

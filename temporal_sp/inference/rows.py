@@ -9,12 +9,14 @@ from functools import cache
 
 import numpy as np
 
-from temporal_sp.arrays import Bools, Floats, Ints
 from temporal_sp.inference.given import spread
 from temporal_sp.inference.problem import Problem
+from temporal_sp.runtime.arrays import Bools, Floats, Ints
 
 TOLERANCE = 1e-6
 _TRIANGLES_AT_ONCE = 4096
+# Listing every box takes 4 ** labels steps.
+_FEW_LABELS = 8
 
 
 @dataclass(frozen=True)
@@ -45,36 +47,55 @@ class Rows:
         return self if len(self) <= most else self.take(np.arange(most) * len(self) // most, self.starts)
 
 
-@cache
-def members(labels: int) -> Bools:
-    """[sets, labels]: whether each bit mask holds each label."""
-    return (np.arange(2**labels)[:, None] >> np.arange(labels) & 1).astype(bool)
+def members(sets: Ints, labels: int) -> Bools:
+    """[..., labels]: whether each bit mask holds each label."""
+    return (sets[..., None] >> np.arange(labels) & 1).astype(bool)
+
+
+def _every_box(table: Bools) -> Ints:
+    labels = len(table)
+    inside = members(np.arange(2**labels), labels)
+    reachable = np.einsum("xa,yb,abc->xyc", inside, inside, table, optimize=True)
+    third = ~reachable @ (1 << np.arange(labels))
+    x, y = np.nonzero(third)
+    z = third[x, y]
+    largest = (x > 0) & (y > 0)
+    for bit in 1 << np.arange(labels):
+        largest &= (x & bit != 0) | (third[x | bit, y] != z)
+        largest &= (y & bit != 0) | (third[x, y | bit] != z)
+    return np.stack([x, y, z], axis=1)[largest]
+
+
+def _grown_boxes(table: Bools) -> Ints:
+    """Each forbidden triple widened on one side after another, in three orders. Between them they hold every one."""
+    labels, grown = len(table), []
+    for first in range(3):
+        sides = list(np.eye(labels, dtype=np.float32)[np.argwhere(~table).T])
+        for side in ((first + step) % 3 for step in range(3)):
+            others = sides[:side] + sides[side + 1 :]
+            reachable = np.einsum("na,nb,abc->nc", *others, np.moveaxis(table, side, 2), optimize=True)
+            sides[side] = (reachable == 0).astype(np.float32)
+        grown.append((np.stack(sides, axis=1) > 0) @ (1 << np.arange(labels)))
+    return np.unique(np.concatenate(grown), axis=0)
 
 
 class Boxes:
-    """The largest triples of label sets (X, Y, Z) such that the table forbids all of X × Y × Z.
+    """Triples of label sets (X, Y, Z), none of which can grow, such that the table forbids all of X × Y × Z.
 
     Their rows imply the paper's transitivity rows, and cut much deeper into the LP relaxation.
     """
 
     def __init__(self, table: Bools) -> None:
         labels = len(table)
-        inside = members(labels)
-        reachable = np.einsum("xa,yb,abc->xyc", inside, inside, table, optimize=True)
-        third = ~reachable @ (1 << np.arange(labels))
-        x, y = np.nonzero(third)
-        z = third[x, y]
-        largest = (x > 0) & (y > 0)
-        for bit in 1 << np.arange(labels):
-            largest &= (x & bit != 0) | (third[x | bit, y] != z)
-            largest &= (y & bit != 0) | (third[x, y | bit] != z)
-        boxes = np.stack([x, y, z], axis=1)[largest]
-        self.sets = boxes[np.argsort(-inside[boxes].sum(axis=2).prod(axis=1), kind="stable")]
+        boxes = _every_box(table) if labels <= _FEW_LABELS else _grown_boxes(table)
+        self.sets = boxes[np.argsort(-members(boxes, labels).sum(axis=2).prod(axis=1), kind="stable")]
+        inside = members(self.sets, labels)
         # [3 × labels, boxes]: a triangle's variables times this gives the left side of each row.
-        self.sides = inside[self.sets].reshape(len(boxes), -1).T.astype(np.float64)
+        self.sides = inside.reshape(len(boxes), 3 * labels).T.astype(np.float64)
         self.favour_large = -1e-9 * np.arange(len(boxes))
-        holds = np.einsum("nx,ny,nz->xyzn", *inside[self.sets].transpose(1, 0, 2))
-        self.largest_around = holds.argmax(axis=3)
+        self.largest_around = np.zeros(table.shape, dtype=np.int64)
+        for number in reversed(range(len(boxes))):
+            self.largest_around[np.ix_(*inside[number])] = number
 
 
 @cache
@@ -92,7 +113,7 @@ def triangle_rows(problem: Problem, labels: Ints, shares: Floats | None = None) 
     sides = labels[triangles]
     broken = ~problem.table[sides[0], sides[1], sides[2]]
     found, chosen = [], []
-    if shares is not None and (split := shares.max(axis=1) < 1 - TOLERANCE).any():
+    if shares is not None and len(boxes.sets) and (split := shares.max(axis=1) < 1 - TOLERANCE).any():
         touched = split[triangles].any(axis=0)
         broken &= ~touched
         suspects = triangles[:, touched].T

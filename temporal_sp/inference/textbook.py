@@ -15,11 +15,11 @@ from typing import Any
 import numpy as np
 import pulp
 
-from temporal_sp.arrays import Floats
-from temporal_sp.errors import ContradictionError, UnavailableError
 from temporal_sp.inference.cycles import cycle_rows
 from temporal_sp.inference.greedy import best_effort
 from temporal_sp.inference.problem import Budget, Decoded, Problem
+from temporal_sp.runtime.arrays import Floats
+from temporal_sp.runtime.errors import ContradictionError, UnavailableError
 
 # A branch-and-bound node of the full model counts as this many simplex iterations.
 _NODE_WORK = 100

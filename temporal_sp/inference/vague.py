@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from temporal_sp.arrays import Floats
+from temporal_sp.runtime.arrays import Floats
 
 
 def softmax(scores: Floats) -> Floats:

@@ -3,11 +3,12 @@
 import logging
 from dataclasses import dataclass, replace
 
-from temporal_sp.document import Document
+from temporal_sp.document.records import Document
 from temporal_sp.language.events import EventTagger, shipped_tagger
+from temporal_sp.language.finders import EVENT_FINDERS, TIME_FINDERS
 from temporal_sp.language.parsing import Parsed, Words, parse
 from temporal_sp.language.pipeline import DEFAULT_PIPELINE, load_pipeline
-from temporal_sp.language.times.finder import fill_values, find_timexes
+from temporal_sp.language.times.finder import fill_values
 
 log = logging.getLogger(__name__)
 
@@ -22,12 +23,18 @@ _LAST_LATIN = "\u024f"
 
 @dataclass(frozen=True)
 class Annotator:
-    """`tagger` None stands for the shipped one. Without `find`, only attributes are filled in."""
+    """`tagger` None stands for the shipped one. Without `find`, only attributes are filled in.
+
+    `scorer` is handed to the event finder, which may be another side of the same network.
+    """
 
     spacy_model: str = DEFAULT_PIPELINE
     tagger: EventTagger | None = None
     date_order: str | None = None
     find: bool = True
+    event_finder: str = "tagger"
+    time_finder: str = "rules"
+    scorer: object = None
 
     def __call__(self, document: Document, words: Words | None = None) -> Parsed:
         """Times are sought only if the text has none tagged, and events likewise: what is there is kept."""
@@ -36,12 +43,13 @@ class Annotator:
         if not len(words):
             return Parsed(document, words)
         if self.find and not document.timexes:
-            document = replace(document, timexes=find_timexes(document, words, order))
+            document = replace(document, timexes=TIME_FINDERS.named(self.time_finder)(document, words, order))
         elif self.find and not any(timex.value for timex in document.timexes):
             document = replace(document, timexes=fill_values(document, words, order))
         if self.find and not document.events:
             _warn_unless_english(document, words)
-            return Parsed(replace(document, events=tagger.find(document, words)), words)
+            events = EVENT_FINDERS.named(self.event_finder)(document, words, tagger, self.scorer)
+            return Parsed(replace(document, events=events), words)
         return Parsed(replace(document, events=tagger.describe(document, words)), words)
 
 

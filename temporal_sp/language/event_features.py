@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from zlib import crc32
 
 import numpy as np
 
-from temporal_sp.arrays import Bools, Ints
-from temporal_sp.document import Document
+from temporal_sp.document.records import Document
 from temporal_sp.language.event_words import noun_kind, verb_kind
 from temporal_sp.language.parsing import Words
+from temporal_sp.runtime.arrays import Bools, Ints
+from temporal_sp.runtime.hashing import stable_hash
 
 VERSION = 2
 BITS = 21
@@ -42,10 +42,6 @@ _WIDTH = 3
 _MULTIPLIER = np.uint32(0x9E3779B1)
 
 
-def _hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
-
-
 @lru_cache(maxsize=2**14)
 def _of_text(text: str) -> bytes:
     word = text.lower()
@@ -70,7 +66,7 @@ def _of_dependency(dependency: str) -> bytes:
 
 
 def _packed(*values: str) -> bytes:
-    return b"".join(_hash(value).to_bytes(4, "little") for value in values)
+    return b"".join(stable_hash(value).to_bytes(4, "little") for value in values)
 
 
 @cache
@@ -83,7 +79,7 @@ def _compiled(templates: tuple[str, ...]) -> tuple[Ints, Ints, Ints, Ints]:
         np.array([[_COLUMNS.index(column)] for column, _, _ in parts]),
         np.array([_PLACES.index(place or "0") for _, _, place in parts]),
         np.array([[facts.index(fact) for fact in row] for row in padded]).T,
-        np.array([[_hash(template)] for template in templates], dtype=np.uint32),
+        np.array([[stable_hash(template)] for template in templates], dtype=np.uint32),
     )
 
 
@@ -118,21 +114,21 @@ class Facts:
     def _neighbours(self, words: Words) -> Ints:
         """[tokens, places]: the token in each place, or -1."""
         tokens = np.arange(len(words))
-        heads, sentences = np.array([*words.heads, -1]), np.array([*words.sentences, -1, -1])
-        heads[:-1][heads[:-1] == tokens] = -1
+        parents, sentences = np.array([*words.parents, -1]), np.array([*words.sentences, -1, -1])
+        parents[:-1][parents[:-1] == tokens] = -1
         places = np.full((len(words) + 1, len(_PLACES)), -1, dtype=np.int32)
         near = tokens[:, None] + _OFFSETS
         places[:-1, : len(_OFFSETS)] = np.where(sentences[near] == sentences[:-2, None], near, -1)
-        places[:, _PLACES.index("head")], places[:, _PLACES.index("grandhead")] = heads, heads[heads]
-        children, kinds = np.nonzero(self._column("dep")[:, None] == [_hash(name) for name in _CHILDREN])
-        places[heads[children], kinds - len(_CHILDREN)] = children
+        places[:, _PLACES.index("head")], places[:, _PLACES.index("grandhead")] = parents, parents[parents]
+        children, kinds = np.nonzero(self._column("dep")[:, None] == [stable_hash(name) for name in _CHILDREN])
+        places[parents[children], kinds - len(_CHILDREN)] = children
         return places[:-1]
 
     def _column(self, name: str) -> Ints:
         return self._table[:, _COLUMNS.index(name)]
 
     def _is(self, column: str, *values: str) -> Bools:
-        return np.logical_or.reduce([self._column(column) == _hash(value) for value in values])
+        return np.logical_or.reduce([self._column(column) == stable_hash(value) for value in values])
 
     def candidates(self, free: Bools) -> Ints:
         """The verbs, nouns and adjectives among the free tokens. A URL, file name or code is none of these."""

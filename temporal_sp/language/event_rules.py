@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from temporal_sp.arrays import Bools
 from temporal_sp.language.event_words import noun_kind
 from temporal_sp.language.parsing import Words
+from temporal_sp.runtime.arrays import Bools
 
 # A hint settles only scores above this, so that it does not overrule a model that was taught other conventions.
 DOUBTFUL = -2.5
@@ -20,7 +20,7 @@ _BEFORE_A_MODIFIER = ("DT", "JJ", "PRP$", "POS", "IN", "CD")
 
 def hinted(words: Words, token: int) -> bool:
     """Whether a word stands where events stand."""
-    tag, dependency, head = words.tags[token], words.deps[token], words.heads[token]
+    tag, dependency, parent = words.tags[token], words.deps[token], words.parents[token]
     if tag in ("NN", "NNS"):
         if dependency in ("ROOT", "advcl"):
             # A noun with a subject is a mistagged verb: "when the fuel line froze".
@@ -29,7 +29,7 @@ def hinted(words: Words, token: int) -> bool:
         # "A fire destroyed the choir", "before admission", "underwent surgery"
         if kind == "happening" and tag == "NN" and dependency.startswith("nsubj"):
             return True
-        governed = words.lowers[head] in _TEMPORAL_PREPOSITIONS or words.lemmas[head] in _VERBS_OF_HAPPENING
+        governed = words.lowers[parent] in _TEMPORAL_PREPOSITIONS or words.lemmas[parent] in _VERBS_OF_HAPPENING
         return governed and kind in ("happening", "act or result")
     sentence = words.sentences[token]
     if tag in ("VBN", "JJ") and words.lowers[token].endswith("ed") and token == bisect_left(words.sentences, sentence):

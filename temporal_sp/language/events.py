@@ -4,19 +4,19 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from pathlib import Path
 
 import numpy as np
 
-from temporal_sp.arrays import Floats, Ints
-from temporal_sp.document import Document, Event, fresh_ids
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, Event, fresh_ids
 from temporal_sp.language.event_features import BITS, CLASS, EXTENT, VERSION, Facts, free_tokens
 from temporal_sp.language.event_rules import DOUBTFUL, event_spans, hinted
 from temporal_sp.language.grammar import grammar
 from temporal_sp.language.parsing import Parsed, Words
+from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.places import ASSETS
 
-SHIPPED_FILE = Path(__file__).parents[1] / "assets" / "events.npz"
+SHIPPED_FILE = ASSETS / "events.npz"
 _EVENT_ID = re.compile(rb"""["']\s*(ei?\d+)\s*["']""", re.IGNORECASE)
 
 
@@ -85,7 +85,7 @@ class EventTagger:
         ]
         if not lacking or not len(words):
             return document.events
-        tokens = Parsed(document, words).heads[[document.numbers[event.id] for event in lacking]].tolist()
+        tokens = Parsed(document, words).main_tokens[[document.numbers[event.id] for event in lacking]].tolist()
         filled = {}
         for event, token, event_class in zip(lacking, tokens, self.classes(words, tokens), strict=True):
             found = grammar(words, token)
@@ -126,6 +126,10 @@ class EventTagger:
             )
         names = tuple(_array(arrays, "class_names", "U", (None,)).tolist())
         return cls(_linear(arrays, "extent", 1), _linear(arrays, "class", len(names)), names)
+
+
+def tagged_events(document: Document, words: Words, tagger: EventTagger, scorer: object) -> tuple[Event, ...]:
+    return tagger.find(document, words)
 
 
 @cache

@@ -40,9 +40,9 @@ def grammar(words: Words, token: int) -> Grammar:
 def _grammar(words: Words, token: int) -> Grammar:
     """A predicate such as "ill" in "was ill" takes its attributes from the copula."""
     pos = _POS.get(words.pos[token], "OTHER")
-    verb, head = token, words.heads[token]
-    if pos != "VERB" and words.deps[token] in ("acomp", "attr", "prep") and words.lemmas[head] == "be":
-        verb = head
+    verb, parent = token, words.parents[token]
+    if pos != "VERB" and words.deps[token] in ("acomp", "attr", "prep") and words.lemmas[parent] == "be":
+        verb = parent
     carrier = _carrier(words, verb)
     polarity = "NEG" if _negated(words, token, verb, carrier) else "POS"
     if not words.tags[verb].startswith("VB"):
@@ -87,9 +87,9 @@ def _subjects(words: Words, verb: int) -> list[int]:
 def _carrier(words: Words, verb: int) -> int:
     """The verb whose auxiliaries apply: itself or, as for "sold" in "has bought and sold", one it is joined to."""
     for _ in range(_LONGEST_LIST):
-        head = words.heads[verb]
+        parent = words.parents[verb]
         # Straight after "bought and", a word tagged as a plain past is a participle too.
-        alike = words.tags[verb] == words.tags[head] or (verb - head, words.tags[head], words.tags[verb]) == (
+        alike = words.tags[verb] == words.tags[parent] or (verb - parent, words.tags[parent], words.tags[verb]) == (
             2,
             "VBN",
             "VBD",
@@ -98,24 +98,24 @@ def _carrier(words: Words, verb: int) -> int:
             break
         if _auxiliaries(words, verb) or _subjects(words, verb):
             break
-        verb = head
+        verb = parent
     return verb
 
 
 def _negated(words: Words, token: int, verb: int, carrier: int) -> bool:
     """By its own "not" or "no", by a subject such as "nobody", by "without", or as in "did not eat or drink"."""
     near = words.children[token] + words.children[verb]
-    head = words.heads[verb]
+    parent = words.parents[verb]
     if words.deps[verb] == "conj":
-        joins = [words.lowers[child] for child in words.children[head] if words.deps[child] == "cc" and child < verb]
+        joins = [words.lowers[child] for child in words.children[parent] if words.deps[child] == "cc" and child < verb]
         if joins[-1:] == ["nor"]:
             return True
         if joins[-1:] == ["or"]:
             near += words.children[carrier]
-    elif words.lowers[head] == "without":
+    elif words.lowers[parent] == "without":
         return True
-    elif words.lowers[head] == "going" and words.deps[verb] == "xcomp":
-        near += words.children[head]
+    elif words.lowers[parent] == "going" and words.deps[verb] == "xcomp":
+        near += words.children[parent]
     for subject in _subjects(words, carrier):
         if words.lowers[subject] in _NEGATIVE_SUBJECTS:
             return True
@@ -133,15 +133,17 @@ def _tense(words: Words, chain: list[int], modal: str) -> str:
     if modal:
         return "FUTURE" if modal in _FUTURE else "NONE"
     if words.tags[first] == "TO":
-        governor = words.heads[verb]
+        governor = words.parents[verb]
         going_to = words.lowers[governor] == "going" and words.deps[verb] == "xcomp"
         return "FUTURE" if going_to else "INFINITIVE"
     tense = _TENSE_OF_TAG.get(words.tags[first], "NONE")
     has_subject = any(words.deps[child] == "nsubj" for child in words.children[verb])
-    head = words.heads[verb]
+    parent = words.parents[verb]
     # spaCy often takes a plain past for a participle, and a present for a base form. Their place gives them away.
-    if tense == "PASTPART" and (has_subject or head == verb or (words.deps[verb], words.tags[head]) == ("conj", "VBD")):
+    if tense == "PASTPART" and (
+        has_subject or parent == verb or (words.deps[verb], words.tags[parent]) == ("conj", "VBD")
+    ):
         return "PAST"
-    if tense == "NONE" and has_subject and head == verb:
+    if tense == "NONE" and has_subject and parent == verb:
         return "PRESENT"
     return tense

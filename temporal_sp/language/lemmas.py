@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from temporal_sp.arrays import Ints
+from temporal_sp.runtime.arrays import Ints
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from temporal_sp.arrays import Ints
-from temporal_sp.document import Document
+from temporal_sp.document.records import Document
 from temporal_sp.language.blas import one_thread
 from temporal_sp.language.lemmas import Lemmas, lemmas_of
+from temporal_sp.runtime.arrays import Ints
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -30,7 +30,7 @@ _COLUMNS: list[int | str] = ["ORTH", "LOWER", "LEMMA", "TAG", "POS", "DEP", "HEA
 class Words:
     """The parse of a text, as plain lists with one entry a token. White space is not a token.
 
-    `heads` holds token numbers; a sentence's root is its own head. `starts` and `ends` slice the original text.
+    `parents` holds token numbers; a sentence's root is its own parent. `starts` and `ends` slice the original text.
     """
 
     texts: list[str]
@@ -39,7 +39,7 @@ class Words:
     tags: list[str]
     pos: list[str]
     deps: list[str]
-    heads: list[int]
+    parents: list[int]
     sentences: list[int]
     starts: list[int]
     ends: list[int]
@@ -49,10 +49,10 @@ class Words:
 
     @cached_property
     def children(self) -> list[list[int]]:
-        children: list[list[int]] = [[] for _ in self.heads]
-        for token, head in enumerate(self.heads):
-            if head != token:
-                children[head].append(token)
+        children: list[list[int]] = [[] for _ in self.parents]
+        for token, parent in enumerate(self.parents):
+            if parent != token:
+                children[parent].append(token)
         return children
 
     @cached_property
@@ -61,10 +61,10 @@ class Words:
         return {}
 
     def ancestors(self, token: int) -> list[int]:
-        """The token, its head and so on up to the root."""
+        """The token, its parent and so on up to the root."""
         path = [token]
-        while self.heads[path[-1]] != path[-1]:
-            path.append(self.heads[path[-1]])
+        while self.parents[path[-1]] != path[-1]:
+            path.append(self.parents[path[-1]])
         return path
 
 
@@ -86,19 +86,19 @@ class Parsed:
         return spans
 
     @cached_property
-    def heads(self) -> Ints:
-        """The token that heads each node; -1 for the creation time."""
+    def main_tokens(self) -> Ints:
+        """The token of each node that stands highest in the parse; -1 for the creation time."""
         words = self.words
-        heads = [
+        tokens = [
             first if last - first < 2 else min(range(first, last), key=lambda token: len(words.ancestors(token)))
             for first, last in self.spans.tolist()
         ]
-        return np.array(heads, dtype=np.int64)
+        return np.array(tokens, dtype=np.int64)
 
     @cached_property
     def sentences(self) -> Ints:
         """The sentence of each node; -1 for the creation time."""
-        return np.array([*self.words.sentences, -1], dtype=np.int64)[self.heads]
+        return np.array([*self.words.sentences, -1], dtype=np.int64)[self.main_tokens]
 
 
 def parse(text: str, nlp: "Language") -> Words:
@@ -157,11 +157,11 @@ def _extend(words: Words, tokens: "Doc", starts: Ints, rules: Lemmas | None = No
     texts, lowers, lemmas, tags, pos, deps = strings[places.reshape(6, -1)].tolist()
     numbers = np.full(len(tokens), -1)
     numbers[kept] = len(words) + np.arange(len(kept))
-    heads = numbers[kept + table[kept, 6].astype(np.int64)]
+    parents = numbers[kept + table[kept, 6].astype(np.int64)]
     sentences = np.unique(np.cumsum(table[:, 7] == 1)[kept], return_inverse=True)[1]
     words.sentences.extend((sentences + (words.sentences[-1] + 1 if words.sentences else 0)).tolist())
     # A word that hangs from white space becomes a root.
-    words.heads.extend(np.where(heads < 0, numbers[kept], heads).tolist())
+    words.parents.extend(np.where(parents < 0, numbers[kept], parents).tolist())
     words.starts.extend(starts[kept].tolist())
     words.ends.extend((starts[kept] + table[kept, 9].astype(np.int64)).tolist())
     words.texts.extend(texts)

@@ -1,16 +1,15 @@
 """Finding and loading the spaCy pipeline, which is fetched once if it is not installed."""
 
 import logging
-import tempfile
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from temporal_sp.errors import UnavailableError
-from temporal_sp.files import cache_folder
 from temporal_sp.language.blas import use_numpys_blas
 from temporal_sp.language.lemmas import lemmas_of
+from temporal_sp.runtime.errors import UnavailableError
+from temporal_sp.runtime.places import cache_folder, download_into_place
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -64,7 +63,7 @@ def locate_pipeline(name: str) -> str | Path:
     if not folder.is_dir():
         log.info("Fetching the spaCy pipeline %s into %s (once)", name, folder.parent)
         try:
-            _fetch(name, folder)
+            download_into_place(folder, partial(_fetch, name))
         # rattler's errors share no base class.
         except Exception as error:
             raise UnavailableError(
@@ -75,21 +74,14 @@ def locate_pipeline(name: str) -> str | Path:
     return folder
 
 
-def _fetch(name: str, folder: Path) -> None:
-    """Unpack beside the target and rename, so that two first runs at once both end with one whole copy."""
+def _fetch(name: str, scratch: Path) -> Path:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        # A thread of its own, because a notebook already runs an event loop in this one.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, _download(name, Path(scratch))).result()
-        try:
-            (Path(scratch) / "package" / "site-packages" / name / folder.name).rename(folder)
-        except OSError:
-            if not folder.is_dir():
-                raise
+    # A thread of its own, because a notebook already runs an event loop in this one.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, _download(name, scratch)).result()
+    return scratch / "package" / "site-packages" / name / f"{name}-{_VERSION}"
 
 
 async def _download(name: str, scratch: Path) -> None:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from temporal_sp.document import Document, require_document
-from temporal_sp.reasoning.checking import consistent_graph, dated_graph
+from temporal_sp.document.records import Document, require_document
+from temporal_sp.document.values import DAY, Mark, Period, calendar_day
+from temporal_sp.reasoning.checking import consistent_graph, dated_network
 from temporal_sp.reasoning.ordering import Ordering
 from temporal_sp.reasoning.wording import first_and_last, period_name, within
-from temporal_sp.values import DAY, Mark, Period, calendar_day
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +111,6 @@ def date_bounds(document: Document) -> dict[str, Bounds]:
     A value that goes against the links yields, with a logged warning. Contradictory links raise ContradictionError.
     """
     require_document(document, "date_bounds")
-    graph, marks, _ = dated_graph(document, consistent_graph(document))
-    found = limits(Ordering(graph), marks)
+    dated = dated_network(document, consistent_graph(document))
+    found = limits(Ordering(dated.graph), dated.marks)
     return {event.id: found[document.numbers[event.id]].bounds for event in document.events}

@@ -4,25 +4,21 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from temporal_sp.document import Document, require_document
-from temporal_sp.errors import ContradictionError
+from temporal_sp.document.network import Clash, Network, link_graph, network
+from temporal_sp.document.records import Document, require_document
+from temporal_sp.graph.paths import shortest_cycle
 from temporal_sp.graph.points import PointGraph, satisfiable
-from temporal_sp.reasoning.network import Step, calendar_graph, link_graph, link_step, steps
-from temporal_sp.reasoning.paths import shortest_cycle
+from temporal_sp.reasoning.steps import Step, link_step, steps
 from temporal_sp.reasoning.wording import counted, mention, one_line
-from temporal_sp.values import Mark
+from temporal_sp.runtime.errors import ContradictionError
 
 log = logging.getLogger(__name__)
 
 _ADVICE = "Correct the mistake, or remove the fewest links with `tsp check --repair FILE -o DIR`."
-# In edges, summed over the rounds that each explain one clash between values and links.
-_VALUE_WORK = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class Finding:
     """A warning of `kind` "dangling", "self-link" or "value", about `ids`. `steps` shows a value's clash."""
 
     kind: str
@@ -41,7 +37,7 @@ class Report:
     document: str
     cycle: tuple[Step, ...] = ()
     shortest: bool = True
-    warnings: tuple[Problem, ...] = ()
+    warnings: tuple[Finding, ...] = ()
 
     @property
     def consistent(self) -> bool:
@@ -97,61 +93,39 @@ def check(document: Document) -> Report:
     report = contradiction_report(document, links)
     warnings = list(_odd_links(document))
     if report.consistent:
-        warnings += with_values(document, links + calendar_graph(document)[0])[1]
+        warnings += [_value_finding(document, clash) for clash in network(document, links).clashes]
     return Report(document.id, report.cycle, report.shortest, tuple(warnings))
 
 
-def _odd_links(document: Document) -> Iterator[Problem]:
+def _odd_links(document: Document) -> Iterator[Finding]:
     for link in (*(link for _, link in document.dangling), *document.links):
         missing = tuple(end for end in dict.fromkeys(link.edge[:2]) if end not in document.numbers)
         if missing or link.source == link.target:
             name = one_line(f"link {link.id or f'{link.source} {link.relation} {link.target}'}")
             if missing:
                 ids = one_line(" and ".join(missing))
-                yield Problem("dangling", missing, f"{name} is ignored: there is no event or time {ids}")
+                yield Finding("dangling", missing, f"{name} is ignored: there is no event or time {ids}")
             else:
                 impossible = "" if satisfiable([link.edge]) else f", and nothing is {link.relation} itself"
                 message = f"{name} is ignored: it links {mention(document, link.source)} to itself{impossible}"
-                yield Problem("self-link", (link.source,), message)
+                yield Finding("self-link", (link.source,), message)
 
 
-def with_values(document: Document, graph: PointGraph) -> tuple[PointGraph, list[Problem]]:
-    """A graph of consistent links and the calendar, without the values that go against the links.
-
-    Nothing tells which of two clashing values is wrong, so both yield, unless one is the creation time's.
-    """
-    problems: list[Problem] = []
-    first = len(document.links)
-    for _ in range(max(_VALUE_WORK // (len(graph.owner) + 1000), 1)):
-        cycle, _ = shortest_cycle(graph, work=len(graph.owner))
-        if not cycle:
-            return graph, problems
-        facts = tuple(steps(document, graph, cycle))
-        timexes = [step.timex for step in facts if step.timex]
-        yielding = [timex for timex in timexes if document[timex] is not document.dct] or timexes
-        problems.append(_value_problem(document, yielding, facts))
-        graph = graph.subgraph(~np.isin(graph.owner, [first + document.numbers[timex] for timex in yielding]))
-    owners = np.unique(graph.owner[graph.tangled()])
-    if len(owners := owners[owners >= first]):
-        problems.append(_value_problem(document, [document.nodes[owner - first].id for owner in owners], ()))
-    return graph.subgraph(~np.isin(graph.owner, owners)), problems
+def _value_finding(document: Document, clash: Clash) -> Finding:
+    ids = clash.ids
+    names = " and ".join(mention(document, node) for node in ids) if len(ids) < 4 else f"{len(ids)} times"
+    message = f"the links go against the {'values' if len(ids) > 1 else 'value'} of {names}"
+    return Finding("value", ids, message, tuple(steps(document, clash.cycle, list(range(len(clash.cycle.owner))))))
 
 
-def _value_problem(document: Document, timexes: list[str], facts: tuple[Step, ...]) -> Problem:
-    names = " and ".join(mention(document, timex) for timex in timexes) if len(timexes) < 4 else f"{len(timexes)} times"
-    message = f"the links go against the {'values' if len(timexes) > 1 else 'value'} of {names}"
-    return Problem("value", tuple(timexes), message, facts)
-
-
-def dated_graph(document: Document, links: PointGraph) -> tuple[PointGraph, list[Mark], list[str]]:
-    """Consistent links joined to the calendar; its marks; the timexes whose values yield, which are also logged."""
-    calendar, marks = calendar_graph(document)
-    graph, problems = with_values(document, links + calendar)
-    if ids := [timex for problem in problems for timex in problem.ids]:
+def dated_network(document: Document, links: PointGraph) -> Network:
+    """The `network`, with a warning if any dates yield."""
+    found = network(document, links)
+    if ids := found.unused:
         log.warning(
             "%s: the links go against %s, left unused (%s); `tsp check` shows why",
             one_line(document.id),
             counted(len(ids), "timex value"),
             one_line(", ".join(ids), 60),
         )
-    return graph, marks, ids
+    return found

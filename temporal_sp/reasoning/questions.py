@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from temporal_sp.document import Document, Entity, require_document
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, Entity, require_document
 from temporal_sp.graph.closure import Closure
-from temporal_sp.graph.relations import Order, Relation
-from temporal_sp.graph.schemes import START_POINT
-from temporal_sp.reasoning.checking import consistent_graph, dated_graph, listed
-from temporal_sp.reasoning.network import Step, steps
-from temporal_sp.reasoning.paths import Paths
+from temporal_sp.graph.meanings import Order
+from temporal_sp.graph.paths import Paths
+from temporal_sp.graph.relations import Label, Relation
+from temporal_sp.graph.schemes import START_POINT, Scheme
+from temporal_sp.reasoning.checking import consistent_graph, dated_network, listed
+from temporal_sp.reasoning.steps import Step, steps
 from temporal_sp.reasoning.wording import context, mention, one_line, sentence
+from temporal_sp.runtime.errors import InputError
 
 # The ways in which two intervals can lie. TimeML has no names for the last two of Allen's thirteen.
 _NAMED = tuple(Relation)[: tuple(Relation).index(Relation.IDENTITY)]
@@ -38,7 +39,7 @@ class Answer:
 
     source: str
     target: str
-    relation: Relation
+    relation: Label
     possible: tuple[str, ...]
     proof: tuple[Step, ...] = field(repr=False)
     text: str = field(repr=False)
@@ -98,7 +99,7 @@ def ask(document: Document, a: str | Entity, b: str | Entity) -> Answer:
     """
     require_document(document, "ask")
     source, target = find(document, a).id, find(document, b).id
-    graph, _, _ = dated_graph(document, consistent_graph(document))
+    graph = dated_network(document, consistent_graph(document)).graph
     doubts = [0 if link.confidence is None else 1 - link.confidence for link in document.links]
     paths = Paths(graph, 1 + _DOUBT * np.array(doubts + [0] * len(document.nodes))[graph.owner])
     points = [2 * document.numbers[node] + end for node in (source, target) for end in (0, 1)]
@@ -117,11 +118,16 @@ def ask(document: Document, a: str | Entity, b: str | Entity) -> Answer:
         if not any(known.precedes(late, early, not strict) for early, late, strict in orders)
     )
     relation = known.relation(0, 1, (*_NAMED, *START_POINT.definite))
+    text = _words(document, source, target, relation, [fact.order for fact in facts])
+    if isinstance(scheme := document.scheme, Scheme):
+        relation = scheme.labels[scheme.entailed(known, 0, 1)]
+        if relation.orders:
+            ends = (target, source, relation.converse) if relation.backwards else (source, target, relation)
+            text += f"\nIn the scheme {scheme}: {mention(document, ends[0])} {ends[2]} {mention(document, ends[1])}."
     proof: dict[object, Step] = {}
     for order, path in facts:
         for step in steps(document, graph, path, backwards=order.early > 1):
             proof.setdefault(step.link or step.timex, step)
-    text = _words(document, source, target, relation, [fact.order for fact in facts])
     return Answer(source, target, relation, possible, tuple(proof.values()), text)
 
 
@@ -133,7 +139,7 @@ def _closure(facts: list[_Fact]) -> Closure:
     return closure
 
 
-def _words(document: Document, source: str, target: str, relation: Relation, orders: list[Order]) -> str:
+def _words(document: Document, source: str, target: str, relation: Label, orders: list[Order]) -> str:
     first, second = mention(document, source), mention(document, target)
     if relation in _NAMED or (relation != Relation.VAGUE and all(not (o.early | o.late) & 1 for o in orders)):
         return f"{sentence(document, source, target, relation)}."

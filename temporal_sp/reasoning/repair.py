@@ -14,12 +14,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from temporal_sp.document import Document, Link, require_document
-from temporal_sp.errors import InputError
+from temporal_sp.document.network import link_graph
+from temporal_sp.document.records import Document, Link, require_document
 from temporal_sp.graph.closure import Closure, Edge
 from temporal_sp.graph.points import GIVEN, PointGraph, satisfiable
-from temporal_sp.reasoning.network import link_graph
 from temporal_sp.reasoning.wording import one_line
+from temporal_sp.runtime.errors import InputError
 
 # The limits count work, not seconds, so that a busy machine gives the same result. They hold for each tangle.
 MAX_ROUNDS = 100

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from temporal_sp.document import Document, Entity
-from temporal_sp.graph.relations import Relation
-from temporal_sp.values import DAY, Period, calendar_day, instant
+from temporal_sp.document.records import Document, Entity
+from temporal_sp.document.values import DAY, Period, calendar_day, instant
+from temporal_sp.graph.relations import Label, Relation, relation_meaning
 
-PHRASES = {
+_PHRASES = {
     Relation.BEFORE: "is before",
     Relation.AFTER: "is after",
     Relation.INCLUDES: "includes",
@@ -39,6 +39,14 @@ def one_line(text: str, width: int = 200) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def phrase(label: Label) -> str:
+    """A user's label takes the words of the relation that means the same, if there is one, and else its own name."""
+    relation = label if isinstance(label, Relation) else relation_meaning(label.orders)
+    if relation:
+        return _PHRASES[relation]
+    return f"is the target of {one_line(label.converse)} from" if label.backwards else one_line(label)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -56,8 +64,8 @@ def mention(document: Document, entity_id: str) -> str:
     return f"{name if entity is document.dct else f'“{name}”'} ({one_line(entity_id)})"
 
 
-def sentence(document: Document, source: str, target: str, relation: Relation) -> str:
-    return f"{mention(document, source)} {PHRASES[relation]} {mention(document, target)}"
+def sentence(document: Document, source: str, target: str, relation: Label) -> str:
+    return f"{mention(document, source)} {phrase(relation)} {mention(document, target)}"
 
 
 def context(document: Document, entity: Entity) -> str:

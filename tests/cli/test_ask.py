@@ -8,7 +8,7 @@ from temporal_sp.cli.main import tsp
 from temporal_sp.formats.json_document import write_json
 from temporal_sp.formats.text import from_text
 from temporal_sp.graph.relations import Relation
-from temporal_sp.model import load
+from temporal_sp.model.model import load
 from tests.reasoning.documents import document
 
 TEXT = "The pump failed before the cellar flooded."

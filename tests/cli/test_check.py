@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from temporal_sp.cli.main import tsp
 from temporal_sp.formats.json_document import write_json
-from temporal_sp.formats.registry import read
+from temporal_sp.formats.reading import read
 from temporal_sp.formats.timeml.writer import write_timeml
 from temporal_sp.reasoning import repair
 from tests.reasoning.documents import document

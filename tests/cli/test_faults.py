@@ -93,7 +93,7 @@ def test_ctrl_c_while_the_workers_start_is_quiet(archive, tmp_path):
 def test_a_kill_in_the_middle_of_one_file_leaves_nothing(tmp_path):
     (tmp_path / "out").write_text("old")
     code = (
-        "import os, pathlib; from temporal_sp.files import atomic_file\n"
+        "import os, pathlib; from temporal_sp.runtime.files import atomic_file\n"
         "with atomic_file(pathlib.Path('out')) as file: file.write(b'x' * 10**6); os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == -9

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import temporal_sp as tsp
-from temporal_sp.corpora.named import SAMPLE_FOLDER
+from temporal_sp.runtime.places import ASSETS
 
 
 def test_learn_as_typed_uses_the_sample_and_says_so(run, harbour):
@@ -34,7 +34,7 @@ def test_own_files_with_a_pair_list(run, harbour):
 def test_codl_as_typed_names_and_skips_a_bad_file(run):
     Path("dir").mkdir()
     assert "holds no documents" in run("codl", "--unlabeled", "dir/", status=2).stderr
-    shutil.copy(next(SAMPLE_FOLDER.glob("05*")), "dir")
+    shutil.copy(next((ASSETS / "sample").glob("05*")), "dir")
     Path("dir/a.txt").write_text("The pump failed before the cellar flooded.")
     Path("dir/bad.tml").write_text("<TimeML>")
     result = run("codl", "--unlabeled", "dir/", status=1)

@@ -8,8 +8,8 @@ import pytest
 import temporal_sp as tsp
 from temporal_sp.corpora import storage
 from temporal_sp.corpora.corpus import corpus_sources
-from temporal_sp.corpora.named import NAMED
-from temporal_sp.errors import InputError, UnavailableError
+from temporal_sp.corpora.registry import CORPORA
+from temporal_sp.runtime.errors import InputError, UnavailableError
 
 
 def names(corpus):
@@ -47,7 +47,7 @@ def test_matres_labels_are_start_points(data):
 
 def test_no_training_split_holds_a_dev_or_test_document(data):
     def of(split):
-        return set().union(*(names(f"{name}:{split}") for name, known in NAMED.items() if split in known.splits))
+        return set().union(*(names(f"{name}:{split}") for name, known in CORPORA.items() if split in known.splits))
 
     assert len(of("test")) == 29
     assert not of("train") & (of("dev") | of("test"))
@@ -59,7 +59,7 @@ def test_no_training_split_holds_a_dev_or_test_document(data):
 def test_the_registry_has_the_checksums_of_the_real_files(data):
     for folder, files in storage.registry().items():
         assert all(sha256((data / folder / file.name).read_bytes()).hexdigest() == file.sha256 for file in files)
-    assert {folder for known in NAMED.values() for folder in known.data_folders} == set(storage.registry())
+    assert {folder for known in CORPORA.values() for folder in known.data_folders} == set(storage.registry())
 
 
 def test_an_existing_path_wins_over_a_name(tmp_path, monkeypatch):

@@ -5,12 +5,12 @@ import pytest
 from lxml import etree
 
 from temporal_sp.corpora.corpus import corpus
-from temporal_sp.corpora.named import SAMPLE_FOLDER
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Relation
+from temporal_sp.runtime.places import ASSETS
 
-PATHS = sorted(SAMPLE_FOLDER.glob("*.tml"))
-each_document = pytest.mark.parametrize("document", corpus(SAMPLE_FOLDER), ids=lambda document: document.id)
+PATHS = sorted((ASSETS / "sample").glob("*.tml"))
+each_document = pytest.mark.parametrize("document", corpus((ASSETS / "sample")), ids=lambda document: document.id)
 
 
 def relation_of(first, second):

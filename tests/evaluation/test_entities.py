@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from temporal_sp.document import Document, Event, Timex
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, Event, Timex
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import align, event_counts, timex_counts
+from temporal_sp.runtime.errors import InputError
 
 TEXT = "The mill shut on Friday morning and opened two weeks later."
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import temporal_sp as tsp
 from temporal_sp import Document, Event, Link, Relation
-from temporal_sp.document import Prediction
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Prediction
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.intervals import f1_interval, paired_test
+from temporal_sp.runtime.errors import InputError
 
 
 def chain(labels, name="d"):

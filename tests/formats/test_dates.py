@@ -4,10 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from temporal_sp.errors import InputError
 from temporal_sp.formats.dates import date_value
 from temporal_sp.formats.dating import Dating
-from temporal_sp.formats.sources import Reading, sources
+from temporal_sp.formats.reading import sources
+from temporal_sp.formats.source import ReadOptions
+from temporal_sp.runtime.errors import InputError
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_what_is_no_date_is_refused(written):
 
 def dated(path, text, where):
     path.write_text(text)
-    document = Dating.of(None, where, Reading()).apply(next(sources(path))).load()
+    document = Dating.of(None, where, ReadOptions()).apply(next(sources(path))).load()
     return document.dct and document.dct.value
 
 
@@ -156,7 +157,7 @@ def test_from_a_table(tmp_path, table):
 def test_a_bad_table(tmp_path, table, message):
     (tmp_path / "dates.csv").write_text(table)
     with pytest.raises(InputError, match=message):
-        Dating.of(None, str(tmp_path / "dates.csv"), Reading())
+        Dating.of(None, str(tmp_path / "dates.csv"), ReadOptions())
 
 
 def test_records_take_the_date_of_their_file(tmp_path):
@@ -165,9 +166,12 @@ def test_records_take_the_date_of_their_file(tmp_path):
 
 def test_the_date_order_reaches_a_bare_date_in_timeml(tmp_path):
     (path := tmp_path / "a.tml").write_text("<TimeML><DCT>03/05/2024</DCT><TEXT>x</TEXT></TimeML>")
-    assert next(sources(path, Reading(date_order="day-first"))).load().dct.value == "2024-05-03"
+    assert next(sources(path, ReadOptions(date_order="day-first"))).load().dct.value == "2024-05-03"
 
 
 def test_a_documents_own_creation_time_stays(harbour, caplog):
-    assert Dating.of("1999-01-01", None, Reading()).apply(next(sources(Path(harbour)))).load().dct.value == "2024-03-05"
+    assert (
+        Dating.of("1999-01-01", None, ReadOptions()).apply(next(sources(Path(harbour)))).load().dct.value
+        == "2024-03-05"
+    )
     assert "keeps its own creation time" in caplog.text

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import temporal_sp as tsp
-from temporal_sp.errors import InputError
 from temporal_sp.formats.pair_list import read_pair_list, write_pair_list
+from temporal_sp.runtime.errors import InputError
 
 DENSE = "harbour\te1\te2\tb\nharbour\te2\tt0\tii\nharbour\tt1\te3\tv\n"
 EDGES = [("ei11", "ei12", "BEFORE"), ("ei12", "t0", "IS_INCLUDED"), ("t1", "ei13", "VAGUE")]

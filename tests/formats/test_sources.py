@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import temporal_sp as tsp
-from temporal_sp import files
-from temporal_sp.errors import InputError
 from temporal_sp.formats import validation
 from temporal_sp.formats.json_document import from_json, to_json
-from temporal_sp.formats.sources import sources
+from temporal_sp.formats.reading import sources
+from temporal_sp.runtime import files
+from temporal_sp.runtime.errors import InputError
 
 LINES = '{"id": "a", "text": "It rained.", "dct": "2024-03-05"}\n{"id": 7, "text": "Café\u2028shut."}\n'
 

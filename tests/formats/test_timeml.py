@@ -8,10 +8,10 @@ from lxml import etree
 
 import temporal_sp as tsp
 from temporal_sp import Event, Link, Relation, Timex
-from temporal_sp.document import Prediction
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Prediction
 from temporal_sp.formats.timeml.reader import read_timeml
 from temporal_sp.formats.timeml.writer import write_timeml
+from temporal_sp.runtime.errors import InputError
 
 
 def read(markup):

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import temporal_sp as tsp
-from temporal_sp.errors import ContradictionError, InputError, UnavailableError
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.schemes import INTERVAL, START_POINT
 from temporal_sp.inference import branching, greedy
@@ -14,6 +13,7 @@ from temporal_sp.inference.decoder import solve
 from temporal_sp.inference.problem import Budget, Problem, Solver
 from temporal_sp.inference.relaxation import Outcome, Relaxation
 from temporal_sp.inference.rows import Boxes, Rows, members
+from temporal_sp.runtime.errors import ContradictionError, InputError, UnavailableError
 from tests.timelines import models
 
 FOUR = list(combinations(range(4), 2))
@@ -170,9 +170,12 @@ def test_time_limit(solver):
     assert is_valid(pairs, result.labels)
 
 
-@pytest.mark.parametrize(("scheme", "count"), [(INTERVAL, 201), (START_POINT, None)])
+MANY_LABELS = tsp.Scheme({f"L{n}": f"x.{a} < y.{b}" for n, (a, b) in enumerate(product(("start", "end"), repeat=2))})
+
+
+@pytest.mark.parametrize(("scheme", "count"), [(INTERVAL, 201), (START_POINT, None), (MANY_LABELS, None)])
 def test_boxes_cover_exactly_the_forbidden_triangles(scheme, count):
-    inside = members(len(scheme.labels))[Boxes(scheme.table).sets]
+    inside = members(Boxes(scheme.table).sets, len(scheme.labels))
     assert (np.einsum("nx,ny,nz->xyz", *inside.transpose(1, 0, 2)) == ~scheme.table).all()
     assert count in (None, len(inside))
 

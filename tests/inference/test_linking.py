@@ -1,20 +1,20 @@
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from temporal_sp import Document, Event, Link, Relation, Timex
+from temporal_sp import Document, Event, Link, Relation, Timex, check
+from temporal_sp.document.calendar import Calendar
+from temporal_sp.document.values import compare, period
 from temporal_sp.graph.points import PointGraph, satisfiable
 from temporal_sp.graph.schemes import INTERVAL
-from temporal_sp.inference.anchors import date_ties
-from temporal_sp.inference.given import Given
 from temporal_sp.inference.linking import Task
 from temporal_sp.inference.problem import Solver
 from temporal_sp.inference.profile import Profile
 from temporal_sp.inference.vague import divergence
-from temporal_sp.values import compare, period
 from tests.timelines import edge_lists, models
 
 VALUES = ["2024", "2024-03", "2024-03-01", "2024-03-02", "2024-W09", "2024-03-01TMO", "2024-03-XX", "2023", "202", ""]
@@ -68,10 +68,11 @@ def test_kept_links_keep_their_exact_meaning():
     assert [link.edge for link in found] == [*(link.edge for link in kept), ("n0", "n1", "SIMULTANEOUS")]
 
 
-def test_a_value_yields_to_kept_links_with_a_warning(caplog):
+def test_both_values_yield_to_kept_links_with_a_warning(caplog):
     kept = (Link("n0", "n1", Relation.BEFORE),)
     found = links(document("2020", "2019", "2021"), [(0, 1), (0, 2)], wanting("AFTER", "AFTER"), kept=kept)
-    assert [link.edge for link in found] == [("n0", "n1", "BEFORE"), ("n0", "n2", "BEFORE")]
+    assert [link.edge for link in found] == [("n0", "n1", "BEFORE"), ("n0", "n2", "AFTER")]
+    assert "the value of n0" in caplog.text
     assert "the value of n1" in caplog.text
 
 
@@ -109,16 +110,46 @@ def test_required_labels_are_always_definite(nodes, seed, limit):
 
 
 @pytest.mark.parametrize(("first", "second"), list(combinations(VALUES[:-1], 2)))
-def test_the_chain_entails_what_values_say(first, second):
-    periods = {0: period(first), 1: period(second)}
-    ties = date_ties(periods, 2)
+def test_the_calendar_allows_what_values_say_and_no_other_label(first, second):
+    calendar = Calendar.of(document(first, second))
+    dates = calendar.ties + calendar.order()
     possible = [
-        label
-        for label in INTERVAL.definite
-        if not len((PointGraph.of_edges([(0, 1, label)]) + Given(ties, 2).with_dates(ties)).tangled())
+        label for label in INTERVAL.definite if not len((PointGraph.of_edges([(0, 1, label)]) + dates).tangled())
     ]
-    said = compare(*periods.values())
-    assert len(possible) > 1 if said is None else possible == [said] * (said != "VAGUE")
+    said = compare(period(first), period(second))
+    if said is None:
+        assert len(possible) > 1
+    elif period(first).exact and period(second).exact:
+        assert possible == [said] * (said != "VAGUE")
+    else:
+        # "Some time in March" may be the whole of it.
+        assert said in possible
+        assert set(possible) <= {said, "SIMULTANEOUS"}
+
+
+@pytest.mark.parametrize(
+    "kept", [[("n0", "n1", "IBEFORE")], [("n0", "n2", "IBEFORE"), ("n2", "n1", "BEGINS")]], ids=["direct", "by a chain"]
+)
+def test_monday_may_touch_tuesday_in_decoding_as_in_checking(kept, caplog):
+    doc = replace(document("2024-03-04", "2024-03-05", None, "2024-03-06"), links=tuple(Link(*edge) for edge in kept))
+    found = links(doc, [(0, 1), (1, 3)], wanting("AFTER", "AFTER"), kept=doc.links)
+    assert found == (*doc.links, Link("n1", "n3", "BEFORE", 1.0))
+    assert found[-1].origin == "dates"
+    assert not check(doc).warnings
+    assert not caplog.text
+
+
+@given(st.lists(st.sampled_from([None, *VALUES]), min_size=6, max_size=6), edge_lists(max_size=4), st.integers(0, 99))
+def test_decoding_and_reasoning_leave_the_same_values_unused(nodes, edges, seed):
+    assume(models(4, edges))
+    doc = replace(document(*nodes), links=tuple(Link(f"n{a}", f"n{b}", relation) for a, b, relation in edges))
+    pairs = list(combinations(range(6), 2))
+    task = Task.of(doc, np.array(pairs), INTERVAL, kept=doc.links)
+    tied = {f"n{node}" for node in task.problem.given.calendar.ties.owner.tolist()}
+    scores = np.random.default_rng(seed).normal(size=(len(pairs), 6))
+    predicted = replace(doc, links=task.decide(scores, Profile("head"), Solver()).links(0))
+    for each in (doc, predicted):
+        assert {node for warning in check(each).warnings for node in warning.ids} == doc.periods.keys() - tied
 
 
 @pytest.mark.parametrize("seed", range(30))

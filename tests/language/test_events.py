@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from temporal_sp.corpora.corpus import corpus
-from temporal_sp.document import Document, Event, Link, Timex
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, Event, Link, Timex
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import event_counts
 from temporal_sp.graph.relations import Relation
 from temporal_sp.language.events import SHIPPED_FILE, EventTagger, shipped_tagger
 from temporal_sp.language.parsing import parse
+from temporal_sp.runtime.errors import InputError
 
 PUMP = "The pump failed before the cellar flooded."
 

@@ -3,9 +3,9 @@ import spacy
 from threadpoolctl import threadpool_limits
 
 import temporal_sp as tsp
-from temporal_sp.errors import UnavailableError
 from temporal_sp.language import lemmas, parsing, pipeline
 from temporal_sp.language.parsing import parse, words_of
+from temporal_sp.runtime.errors import UnavailableError
 
 TEXT = "Café 🙂 opened Sept. 14 and the\ntenants left\n\nA second paragraph began. It ended."
 
@@ -13,7 +13,7 @@ TEXT = "Café 🙂 opened Sept. 14 and the\ntenants left\n\nA second paragraph b
 def test_line_ends_and_spacing_do_not_change_the_parse(nlp):
     other = "  " + TEXT.replace("\n", " \r\n").replace(" and", "\u00a0\tand")
     plain, spaced = parse(TEXT, nlp), parse(other, nlp)
-    assert (plain.tags, plain.heads, plain.sentences) == (spaced.tags, spaced.heads, spaced.sentences)
+    assert (plain.tags, plain.parents, plain.sentences) == (spaced.tags, spaced.parents, spaced.sentences)
     assert [other[start:end] for start, end in zip(spaced.starts, spaced.ends, strict=True)] == plain.texts
 
 
@@ -34,7 +34,7 @@ def test_a_long_text_is_parsed_in_pieces_that_join_up(nlp, monkeypatch):
     assert "".join(text[start:end] for start, end in zip(words.starts, words.ends, strict=True)) == text.replace(
         " ", ""
     )
-    assert all(words.sentences[head] == sentence for head, sentence in zip(words.heads, words.sentences, strict=True))
+    assert all(words.sentences[head] == sentence for head, sentence in zip(words.parents, words.sentences, strict=True))
     assert words.sentences[words.texts.index("barked", 135)] == 19
 
 

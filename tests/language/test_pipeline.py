@@ -12,8 +12,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from temporal_sp.errors import UnavailableError
 from temporal_sp.language import pipeline
+from temporal_sp.runtime.errors import UnavailableError
 
 NAME, PACKAGE = "toy_pipeline", "spacy-model-toy_pipeline-3.8.0-0.tar.bz2"
 

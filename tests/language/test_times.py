@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from temporal_sp.document import Document, Event, Timex
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, Event, Timex
 from temporal_sp.formats.text import from_text
 from temporal_sp.formats.timeml.reader import read_timeml
 from temporal_sp.formats.timeml.writer import write_timeml
 from temporal_sp.language.parsing import parse
 from temporal_sp.language.times.finder import fill_values, find_timexes
+from temporal_sp.runtime.errors import InputError
 
 MARK = re.compile(r"\[([^\[\]|]+)\|[^\]]+\]")
 TUESDAY = "2024-03-05"

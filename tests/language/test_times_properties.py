@@ -10,16 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from temporal_sp.document import Document, Timex
+from temporal_sp.document.records import Document, Timex
+from temporal_sp.document.values import DAY, period
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.anchors import BACK, FORWARD
 from temporal_sp.language.times.dates import locate
 from temporal_sp.language.times.finder import fill_values, find_timexes
 from temporal_sp.language.times.lexicon import HELPER_WORDS, TIME_WORDS
 from temporal_sp.language.times.meaning import Meaning
-from temporal_sp.language.times.points import Point
 from temporal_sp.language.times.rules.table import RULES, WHOLE
-from temporal_sp.values import DAY, period
+from temporal_sp.language.times.stretches import Stretch
 
 NUMERALS = {
     "COUNT": "0 1 2 1.5 0.001 10,000 999999999 twenty-one",
@@ -156,14 +156,14 @@ def test_the_nearest_such_day_is_the_one_that_walking_finds(anchor, step, weekda
     while walked.isoweekday() != weekday if weekday else (walked.month, walked.day) != (month, day):
         walked += timedelta(step)
     lean = BACK if step < 0 else FORWARD
-    found = locate(meaning._replace(sign=step if strictly else None), Point(anchor.toordinal() - 1), lean)
+    found = locate(meaning._replace(sign=step if strictly else None), Stretch(anchor.toordinal() - 1), lean)
     assert found.value == walked.isoformat()
 
 
 @given(DAYS, st.sampled_from(["day", "week", "month", "quarter", "half", "year", "decade", "century"]))
 def test_a_point_and_the_period_of_its_value_agree(day, grain):
-    point = Point(day.toordinal() - 1).widened(grain)
+    point = Stretch(day.toordinal() - 1).widened(grain)
     whole = period(point.value)
     assert whole.start == point.day * DAY <= (day.toordinal() - 1) * DAY < whole.end
     assert whole.end == point.moved(1, grain).day * DAY
-    assert Point.of_value(point.value) == point
+    assert Stretch.of_value(point.value) == point

@@ -4,7 +4,7 @@ from datetime import date
 
 from hypothesis import strategies as st
 
-from temporal_sp.document import Document, Event, Link, Timex
+from temporal_sp.document.records import Document, Event, Link, Timex
 from temporal_sp.graph.relations import Relation
 from tests.timelines import HOLDS
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from temporal_sp.errors import ContradictionError
 from temporal_sp.formats.json_document import from_json, to_json
 from temporal_sp.graph.relations import Relation
+from temporal_sp.reasoning.arrangement import arranged
 from temporal_sp.reasoning.bounds import Bounds, date_bounds
 from temporal_sp.reasoning.checking import check
-from temporal_sp.reasoning.timeline import timeline
+from temporal_sp.runtime.errors import ContradictionError
 from tests.reasoning.documents import VALUES, day, document, of_edges, worlds
 from tests.timelines import HOLDS, edge_lists, models
 
@@ -78,7 +78,7 @@ def test_bounds_are_never_empty_whatever_the_values(edges, values):
 def test_bounds_and_their_words(links, a, b, bounds, words):
     story = document("x a b", links, a=a, b=b)
     assert [bound or "-" for bound in astuple(date_bounds(story)["x"])] == bounds.split()
-    assert timeline(story).limits[0].words == words
+    assert arranged(story).limits[0].words == words
 
 
 def test_values_that_go_against_the_links_yield_with_a_warning(caplog):

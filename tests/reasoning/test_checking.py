@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 
 from temporal_sp.corpora.corpus import corpus
-from temporal_sp.errors import ContradictionError
+from temporal_sp.document import network
+from temporal_sp.document.network import link_graph
 from temporal_sp.formats.validation import validated
-from temporal_sp.reasoning import checking
+from temporal_sp.graph.paths import shortest_cycle
 from temporal_sp.reasoning.checking import check, require_consistent
-from temporal_sp.reasoning.network import link_graph
-from temporal_sp.reasoning.paths import shortest_cycle
+from temporal_sp.runtime.errors import ContradictionError
 from tests.reasoning.documents import document, edges_of, of_edges, worlds
 from tests.timelines import edge_lists, models
 
@@ -103,7 +103,7 @@ def test_a_clash_with_values_shows_its_chain_and_spares_the_creation_time():
 def test_past_the_work_limit_all_tangled_values_yield_together(monkeypatch):
     story = document("a b c d e", "b BEFORE a, d BEFORE c", a="2001", b="2003", c="2005", d="2007", e="2009")
     assert [set(w.ids) for w in check(story).warnings] in ([{"a", "b"}, {"c", "d"}], [{"c", "d"}, {"a", "b"}])
-    monkeypatch.setattr(checking, "_VALUE_WORK", 0)
+    monkeypatch.setattr(network, "_CLASH_WORK", 0)
     first, rest = check(story).warnings
     assert {*first.ids, *rest.ids} == set("abcd")
     assert not rest.steps

@@ -3,19 +3,19 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 
-from temporal_sp.errors import ContradictionError, InputError
 from temporal_sp.formats.json_document import from_json
 from temporal_sp.graph.relations import Relation
 from temporal_sp.reasoning.questions import ask, find
+from temporal_sp.runtime.errors import ContradictionError, InputError
 from tests.reasoning.documents import document, edges_of, of_edges, worlds
 from tests.timelines import HOLDS, edge_lists, entailed, models, where
 
-NAMED = "BEFORE AFTER INCLUDES IS_INCLUDED SIMULTANEOUS IBEFORE IAFTER BEGINS BEGUN_BY ENDS ENDED_BY".split()
+CORPORA = "BEFORE AFTER INCLUDES IS_INCLUDED SIMULTANEOUS IBEFORE IAFTER BEGINS BEGUN_BY ENDS ENDED_BY".split()
 
 
 def possible(edges):
     lines = models(4, edges)
-    masks = {name: where(4, 0, 1, name) for name in NAMED}
+    masks = {name: where(4, 0, 1, name) for name in CORPORA}
     unnamed = lines & ~sum(masks.values())
     masks["OVERLAPS"] = unnamed & where(4, 0, 1, "STARTS_BEFORE")
     masks["OVERLAPPED_BY"] = unnamed & where(4, 0, 1, "STARTS_AFTER")
@@ -38,7 +38,7 @@ def test_answers_that_use_values_are_true_and_need_only_the_values_that_they_cit
     for a, b in ("x3", "x4"), ("x5", "x0"), ("x1", "x2"):
         answer = ask(story, a, b)
         assert HOLDS[answer.relation](*truth[a], *truth[b])
-        assert {name for name in NAMED if HOLDS[name](*truth[a], *truth[b])} <= set(answer.possible)
+        assert {name for name in CORPORA if HOLDS[name](*truth[a], *truth[b])} <= set(answer.possible)
         cited = {step.timex for step in answer.proof}
         bare = replace(
             story,

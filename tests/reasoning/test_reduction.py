@@ -2,9 +2,9 @@ from itertools import combinations
 
 from hypothesis import given
 
+from temporal_sp.document.network import link_graph
 from temporal_sp.graph.schemes import INTERVAL
 from temporal_sp.reasoning import reduction
-from temporal_sp.reasoning.network import link_graph
 from temporal_sp.reasoning.reduction import essential_links
 from tests.reasoning.documents import of_edges
 from tests.timelines import edge_lists, entailed, models

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 
 from temporal_sp.corpora.corpus import corpus
-from temporal_sp.document import Prediction
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Prediction
 from temporal_sp.formats.timeml.reader import read_timeml
 from temporal_sp.formats.timeml.writer import write_timeml
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.reasoning import repair as repairing
 from temporal_sp.reasoning.repair import repair
+from temporal_sp.runtime.errors import InputError
 from tests.reasoning.documents import document, edges_of, of_edges
 from tests.timelines import edge_lists, models
 

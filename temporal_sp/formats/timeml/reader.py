@@ -7,13 +7,14 @@ from pathlib import PurePath
 
 from lxml import etree
 
-from temporal_sp.document import Document, Event, Link, Prediction, Timex, first_instances, fresh_ids
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, Event, Link, Prediction, Timex, first_instances, fresh_ids
 from temporal_sp.formats.dates import creation_time
-from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, Layout, attributes, by_tag, parse_xml, tag
+from temporal_sp.formats.source import File
+from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, TextMap, attributes, by_tag, parse_xml, tag
 from temporal_sp.formats.validation import validated
 from temporal_sp.graph.relations import Relation
-from temporal_sp.graph.schemes import START_POINT
+from temporal_sp.graph.schemes import INTERVAL, START_POINT, Scheme
+from temporal_sp.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +24,15 @@ _RELATIONS = {str(relation): relation for relation in Relation if relation not i
 _SAYS_NOTHING = {"NONE", "UNKNOWN"}
 
 
-def read_timeml(data: bytes, name: str, encoding: str | None = None, date_order: str | None = None) -> Document:
+def read_timeml_file(file: File) -> Document:
+    return read_timeml(file.data(), file.name, file.options.encoding, file.options.date_order, file.options.scheme)
+
+
+def read_timeml(
+    data: bytes, name: str, encoding: str | None = None, date_order: str | None = None, scheme: Scheme | None = None
+) -> Document:
     """Read one document. `name` appears in messages, and its stem is the id of a document that has no DOCID."""
-    annotation = Annotation(parse_xml(data, name, encoding), name)
+    annotation = Annotation(parse_xml(data, name, encoding), name, scheme)
     document = validated(annotation.document(date_order), name)
     for warning in annotation.warnings:
         log.warning("%s", warning)
@@ -35,15 +42,16 @@ def read_timeml(data: bytes, name: str, encoding: str | None = None, date_order:
 class Annotation:
     """What a TimeML tree says, each record with the elements that say it."""
 
-    def __init__(self, root: Element, name: str) -> None:
-        self.root, self.name = root, name
+    def __init__(self, root: Element, name: str, scheme: Scheme | None = None) -> None:
+        """Without a scheme, `relType` is one of TimeML's own relations."""
+        self.root, self.name, self.scheme = root, name, None if scheme == INTERVAL else scheme
         self.warnings: list[str] = []
         self.elements = by_tag(root)
         if tag(root) != "TIMEML" and not self.elements.keys() & {"TEXT", "EVENT", "TIMEX3"}:
             raise InputError(f"{name}: not TimeML: the root is <{tag(root)}>, and there is no TEXT, EVENT or TIMEX3")
         self.dct_element = self._creation_element()
-        self.layout = Layout.of(root, self.dct_element)
-        self.text = self.layout.text
+        self.text_map = TextMap.of(root, self.dct_element)
+        self.text = self.text_map.text
         self.timexes = dict(self._timexes())
         self.events = {event: (element, instance) for event, element, instance in self._events()}
         self.links = list(self._links())
@@ -62,9 +70,12 @@ class Annotation:
             timexes=timexes,
             links=tuple(link for link, _ in self.links),
             dct=dct or self._untagged_creation_time({timex.id for timex in timexes}, date_order),
+            scheme=self.scheme or INTERVAL.name,
             prediction=self._prediction(),
             markup=etree.tostring(self.root.getroottree(), encoding="utf-8"),
-            reserved=tuple(self.layout.spans[signal] for signal in self.all("SIGNAL") if signal in self.layout.spans),
+            reserved=tuple(
+                self.text_map.spans[signal] for signal in self.all("SIGNAL") if signal in self.text_map.spans
+            ),
         )
 
     def _creation_element(self) -> Element | None:
@@ -83,9 +94,9 @@ class Annotation:
             return None
 
     def _span(self, element: Element) -> tuple[int, int, str]:
-        if element not in self.layout.spans:
+        if element not in self.text_map.spans:
             return 0, 0, "".join(element.itertext()).strip() if element == self.dct_element else ""
-        start, end = self.layout.spans[element]
+        start, end = self.text_map.spans[element]
         text = self.text[start:end]
         start += len(text) - len(text.lstrip())
         return start, start + len(text.strip()), text.strip()
@@ -147,11 +158,14 @@ class Annotation:
             source, target = (resolve.get(end) or resolve.get(end.lower(), end) for end in ends)
             label = given.get("reltype", given.get("relation", "")).upper().replace(" ", "_")
             lid = given.get("lid", "")
-            if label not in _RELATIONS and label not in _SAYS_NOTHING:
+            relation = self.scheme.get(label) if self.scheme else _RELATIONS.get(label)
+            if relation is None and label not in _SAYS_NOTHING:
+                what = f"label of the scheme {self.scheme}" if self.scheme else "TimeML relation"
                 self.warnings.append(
-                    f"{self.name}:{element.sourceline}: relType {label!r} is no TimeML relation, and is read as VAGUE"
+                    f"{self.name}:{element.sourceline}: relType {label!r} is no {what}, and is read as VAGUE"
                 )
-            yield Link(source, target, _RELATIONS.get(label, Relation.VAGUE), confidences.get(lid), lid), element
+            vague = (self.scheme or INTERVAL).labels[-1]
+            yield Link(source, target, relation or vague, confidences.get(lid), lid), element
 
     def _prediction(self) -> Prediction | None:
         for instruction in self.root.iterchildren(etree.PI):

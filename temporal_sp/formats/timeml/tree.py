@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from temporal_sp.errors import InputError
-from temporal_sp.files import decode_text
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.files import decode_text
 
 Element: TypeAlias = etree._Element
 
@@ -91,7 +91,7 @@ class Run:
 
 
 @dataclass
-class Layout:
+class TextMap:
     """The text of a tree, the runs it is made of, and the span of every element inside it.
 
     The text is that of TEXT, after and before any other section, such as a title, in which events or times are
@@ -104,13 +104,13 @@ class Layout:
     length: int = 0
 
     @classmethod
-    def of(cls, root: Element, creation_time: Element | None) -> "Layout":
-        layout = cls()
+    def of(cls, root: Element, creation_time: Element | None) -> "TextMap":
+        text_map = cls()
         for section in _sections(root, creation_time) or [root]:
-            if layout.length:
-                layout._append("\n\n")
-            layout._walk(section)
-        return layout
+            if text_map.length:
+                text_map._append("\n\n")
+            text_map._walk(section)
+        return text_map
 
     @property
     def text(self) -> str:

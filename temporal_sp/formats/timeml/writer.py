@@ -9,12 +9,12 @@ from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
-from temporal_sp.document import Document, Entity, Event, Link, Timex, fresh_ids
-from temporal_sp.errors import InputError
+from temporal_sp.document.records import Document, Entity, Event, Link, Timex, fresh_ids
 from temporal_sp.formats.timeml.reader import Annotation
 from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, Run, attributes, parse_xml
 from temporal_sp.graph.relations import Relation
-from temporal_sp.graph.schemes import INTERVAL, START_POINT
+from temporal_sp.graph.schemes import INTERVAL, START_POINT, Scheme, scheme_of
+from temporal_sp.runtime.errors import InputError
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TIMEX_FIELDS = {"tid": "id", "type": "type", "value": "value", "mod": "mod"}
@@ -28,7 +28,8 @@ def write_timeml(document: Document) -> bytes:
     A vague link is written only if the markup had it: TempEval-3's scorer would count it as an error. A character
     that XML cannot hold becomes a space, so offsets do not move.
     """
-    if document.scheme != INTERVAL.name or {link.relation for link in document.links} & {*START_POINT.definite}:
+    relations = {link.relation for link in document.links if isinstance(link.relation, Relation)}
+    if not holds_scheme(document.scheme) or relations & {*START_POINT.definite}:
         raise InputError(
             f"{document.id}: start-point labels are not TimeML relations; write them with --format json or pairs"
         )
@@ -40,6 +41,11 @@ def write_timeml(document: Document) -> bytes:
     return etree.tostring(source.root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
 
 
+def holds_scheme(scheme: str | Scheme) -> bool:
+    """A user's labels go into `relType` as they are, and are read back with `--scheme`."""
+    return isinstance(scheme, Scheme) or scheme == INTERVAL.name
+
+
 def _clean(text: str) -> str:
     return _NOT_IN_XML.sub(" ", text)
 
@@ -47,7 +53,7 @@ def _clean(text: str) -> str:
 def _source(document: Document) -> Annotation:
     """The document's own markup if its text and tags still stand, else a bare frame around the text."""
     if document.markup:
-        source = Annotation(parse_xml(document.markup, document.id), document.id)
+        source = Annotation(parse_xml(document.markup, document.id), document.id, scheme_of(document.scheme))
         places = {(node.id, node.start, node.end) for node in document.nodes}
         entities: list[Entity] = [*source.events, *source.timexes]
         tagged = {(node.id, node.start, node.end) for node in entities}
@@ -74,12 +80,12 @@ def _append(source: Annotation, tags: list[str]) -> None:
 
 
 def _quoted(value: str) -> str:
-    return f'"{value}"' if value.isalnum() else quoteattr(_clean(value))
+    return f'"{value}"' if value.replace("_", "").isalnum() else quoteattr(_clean(value))
 
 
 def _remove(source: Annotation, element: Element) -> None:
     parent, previous = element.getparent(), element.getprevious()
-    if element.tail and (parent in source.layout.spans or element.tail.strip()):
+    if element.tail and (parent in source.text_map.spans or element.tail.strip()):
         if previous is None:
             parent.text = (parent.text or "") + element.tail
         else:
@@ -156,7 +162,7 @@ def _instance(event: Event) -> str:
 
 def _insert_tags(document: Document, source: Annotation, entities: list[Entity]) -> None:
     """Wrap each entity's text in a tag. One that crosses other markup is cut short there."""
-    runs = source.layout.runs
+    runs = source.text_map.runs
     starts = [run.start for run in runs]
     by_run: dict[Run, list[Entity]] = {}
     for entity in entities:
@@ -201,10 +207,10 @@ def _write_links(document: Document, source: Annotation) -> None:
     for link in document.links:
         if present and present[link]:
             present[link] -= 1
-        elif link.relation != Relation.VAGUE:
+        elif link.relation.orders:
             lid = next(fresh)
             links.append(
-                f'<TLINK lid="{lid}" relType="{link.relation!s}" {sources[link.source]} {targets[link.target]}/>'
+                f'<TLINK lid="{lid}" relType={_quoted(link.relation)} {sources[link.source]} {targets[link.target]}/>'
             )
             if link.confidence is not None:
                 confidences.append(

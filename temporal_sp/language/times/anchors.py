@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from temporal_sp.language.times.dates import Lean, locate
 from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, Meaning
-from temporal_sp.language.times.points import Point
 from temporal_sp.language.times.setting import FUTURE, PAST, PLUPERFECT, PRESENT, PROSPECT, Site
+from temporal_sp.language.times.stretches import Stretch
 
 BACK, FORWARD = Lean(1, 1000), Lean(1000, 1)
 # By tense: for a month or a date, for one that modifies a noun, and for a weekday.
@@ -30,7 +30,7 @@ _PRESENT, _SCENE, _OLD = 7, 45, 730
 _MEMORY = 3
 
 
-def is_narrative(sites: Sequence[Site], created: Point | None) -> bool:
+def is_narrative(sites: Sequence[Site], created: Stretch | None) -> bool:
     """Whether a text keeps its own calendar, as histories and reports do, or leans on the day it was written.
 
     The signs of the second kind are words such as "yesterday", weekdays named before any full date, and months
@@ -75,11 +75,11 @@ class Anchors:
     clock time belongs. A date in an aside (a pluperfect, "since", a plan) holds for its own sentence only.
     """
 
-    def __init__(self, created: Point | None, sites: Sequence[Site]) -> None:
+    def __init__(self, created: Stretch | None, sites: Sequence[Site]) -> None:
         self.speech = created
         self.narrative = is_narrative(sites, created)
-        self.story: Point | None = None
-        self.scene: Point | None = None
+        self.story: Stretch | None = None
+        self.scene: Stretch | None = None
         # What is known of the scene when it is not on the calendar, such as XXXX-03-05.
         self.open_scene = ""
         self._log = sum(site.meaning.hour is not None for site in sites) >= 2
@@ -87,10 +87,10 @@ class Anchors:
         self._story_tense = ""
         self._old_dates = self._story_sentence = 0
         self._scene_sentence = 0
-        self._quarter: Point | None = None
-        self._last: tuple[int, Point | None] = (-1, None)
+        self._quarter: Stretch | None = None
+        self._last: tuple[int, Stretch | None] = (-1, None)
 
-    def for_date(self, meaning: Meaning, site: Site, tense: str) -> tuple[Point | None, Lean]:
+    def for_date(self, meaning: Meaning, site: Site, tense: str) -> tuple[Stretch | None, Lean]:
         """The anchor of a date, and which way to look from it."""
         # "The licence, issued in 2022, ran out in May": the main clause goes on from the story.
         skips = self._last_is_apart and not meaning.anchor and not site.in_relative_clause
@@ -110,7 +110,7 @@ class Anchors:
         lean = _FROM_STORY.get(tense, _ONWARD) if self._story_tense else lean
         return (self.scene if not same_sentence and self._returns_to_scene(meaning, story) else story), lean
 
-    def quarter(self, meaning: Meaning, site: Site) -> Point | None:
+    def quarter(self, meaning: Meaning, site: Site) -> Stretch | None:
         """The quarter under discussion, for "the quarter" and for the "a year ago" beside its figures."""
         if meaning.anchor == QUARTER:
             if self._quarter or self.narrative or not self.speech or not self.speech.within("quarter"):
@@ -120,7 +120,7 @@ class Anchors:
         year_back = (meaning.sign, meaning.amount, meaning.unit) == (-1, 1, "year") and not meaning.month
         return self._quarter if year_back and not _FIGURES.isdisjoint(site.nearby(12)) else None
 
-    def for_clock(self, site: Site) -> Point | None:
+    def for_clock(self, site: Site) -> Stretch | None:
         """The day, or the last clock time, that a time with no date belongs to."""
         sentence, last = self._last
         if sentence == site.sentence and last:
@@ -139,7 +139,7 @@ class Anchors:
             return False
         return self._is_old(self.story) if self.speech else not self.story.within("day")
 
-    def note(self, point: Point | None, meaning: Meaning, site: Site, tense: str) -> None:
+    def note(self, point: Stretch | None, meaning: Meaning, site: Site, tense: str) -> None:
         """Take in a date. None is one that could not be placed, after which the story's date is unknown."""
         if site.before() in _BIRTH or site.before(2) in _BIRTH:
             return
@@ -165,7 +165,7 @@ class Anchors:
             self._begun = self._begun or not (site.in_relative_clause or site.is_attribute)
             self._old_dates = self._old_dates + 1 if self._is_old(point) and tense == PAST else 0
 
-    def _follows_story(self, meaning: Meaning, site: Site, story: Point | None, tense: str) -> bool:
+    def _follows_story(self, meaning: Meaning, site: Site, story: Stretch | None, tense: str) -> bool:
         if not self._begun or self._holds_speech(story) or self._leaves_the_past(site):
             return False
         if self.narrative:
@@ -190,10 +190,10 @@ class Anchors:
         near = locate(meaning, self.speech, BACK)
         return near is not None and 0 <= self.speech.day - near.day <= _SCENE
 
-    def _is_old(self, point: Point | None) -> bool:
+    def _is_old(self, point: Stretch | None) -> bool:
         return bool(point and self.speech and self.speech.day - point.day > _OLD)
 
-    def _is_aside(self, point: Point | None, site: Site, tense: str) -> bool:
+    def _is_aside(self, point: Stretch | None, site: Site, tense: str) -> bool:
         if point and point.within("minute") and tense != FUTURE:
             return False
         if tense in (PROSPECT, FUTURE) or "last" in (site.before(2), site.before(3)):
@@ -205,16 +205,16 @@ class Anchors:
         background = point and self.scene and not point.within("day") and point.day < self.scene.day
         return bool(background) and (self._log or not tense)
 
-    def _is_dateline(self, point: Point | None, site: Site) -> bool:
+    def _is_dateline(self, point: Stretch | None, site: Site) -> bool:
         """As in "officials said on Tuesday", which dates the news and not its story."""
         if not (point and self.speech and abs(point.day - self.speech.day) <= _PRESENT):
             return False
         return _hangs_from(site, _REPORTING)
 
-    def _holds_speech(self, point: Point | None) -> bool:
+    def _holds_speech(self, point: Stretch | None) -> bool:
         return bool(point and self.speech and point.day <= self.speech.day < point.day + point.days)
 
-    def _returns_to_scene(self, meaning: Meaning, story: Point | None) -> bool:
+    def _returns_to_scene(self, meaning: Meaning, story: Stretch | None) -> bool:
         """As "14 March" does after "On 12 March 2024 the pump failed. It was built in 2019."."""
         if not (self.scene and story and meaning.day and meaning.month):
             return False

@@ -4,23 +4,32 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from temporal_sp.language.times.meaning import Features
+from temporal_sp.language.times.meaning import Slots
 
-# A symbol, the tokens from `start` up to `end`, their features, the rank of the rule that made it, and its parts.
-Item = tuple[str, int, int, Features, int, tuple["Item", ...]]
+
+@dataclass(slots=True)
+class Phrase:
+    """The tokens from `start` up to `end`, read as a `symbol` by the rule of this `rank` from its `parts`."""
+
+    symbol: str
+    start: int
+    end: int
+    slots: Slots
+    rank: int = 0
+    parts: tuple["Phrase", ...] = ()
 
 
 class Rule(NamedTuple):
     """`pattern` makes a `symbol`. It is a row of words and classes; `a|b` is either, and a final `?` is optional.
 
-    The phrase has the features of its parts, later ones winning, and then `features`. If there is a `combine`,
-    that merges the parts' features instead, and can refuse them by returning None.
+    The phrase has the slots of its parts, later ones winning, and then `slots`. If there is a `combine`,
+    that merges the parts' slots instead, and can refuse them by returning None.
     """
 
     symbol: str
     pattern: str
-    features: Features
-    combine: Callable[[list[Features]], Features | None] | None = None
+    slots: Slots
+    combine: Callable[[list[Slots]], Slots | None] | None = None
 
 
 @dataclass(slots=True)
@@ -52,31 +61,31 @@ class Parser:
             for node in nodes:
                 node.rules.append((rank, rule))
 
-    def complete(self, chart: Sequence[list[Item]]) -> None:
+    def complete(self, chart: Sequence[list[Phrase]]) -> None:
         """Add every phrase to the list of the token where it starts. The last list is the empty one past the end."""
         first = self._root.edges
         # From the right, so that everything which can follow an item is known. A list grows as it is read.
         for items in reversed(chart):
             for item in items:
-                if item[0] in first:
-                    for node in first[item[0]]:
+                if item.symbol in first:
+                    for node in first[item.symbol]:
                         _extend(node, (item,), chart, items)
 
 
-def _extend(node: _Node, parts: tuple[Item, ...], chart: Sequence[list[Item]], found: list[Item]) -> None:
-    end = parts[-1][2]
+def _extend(node: _Node, parts: tuple[Phrase, ...], chart: Sequence[list[Phrase]], found: list[Phrase]) -> None:
+    end = parts[-1].end
     for rank, (symbol, _, added, combine) in node.rules:
         if combine:
-            features = combine([part[3] for part in parts])
-            if features is None:
+            slots = combine([part.slots for part in parts])
+            if slots is None:
                 continue
         else:
-            features = {}
+            slots = {}
             for part in parts:
-                features |= part[3]
-        found.append((symbol, parts[0][1], end, features | added if added else features, rank, parts))
+                slots |= part.slots
+        found.append(Phrase(symbol, parts[0].start, end, slots | added if added else slots, rank, parts))
     if edges := node.edges:
         for item in chart[end]:
-            if item[0] in edges:
-                for following in edges[item[0]]:
+            if item.symbol in edges:
+                for following in edges[item.symbol]:
                     _extend(following, (*parts, item), chart, found)

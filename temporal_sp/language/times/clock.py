@@ -1,13 +1,13 @@
 """A time of day on its day."""
 
 from temporal_sp.language.times.meaning import Meaning
-from temporal_sp.language.times.points import Point
+from temporal_sp.language.times.stretches import Stretch
 
 _HOUR = 3600
 _EVENING = 18 * _HOUR
 
 
-def on_day(meaning: Meaning, day: Point | None, follows: bool) -> tuple[str, Point | None]:
+def on_day(meaning: Meaning, day: Stretch | None, follows: bool) -> tuple[str, Stretch | None]:
     """What stands after the T of the value, and the point, whose day is the one to write before it.
 
     If the time `follows`, then `day` is the last day or clock time mentioned, and may have ended since.
@@ -18,11 +18,11 @@ def on_day(meaning: Meaning, day: Point | None, follows: bool) -> tuple[str, Poi
         past_midnight = meaning.part == "MO" if hour is None else (hour + 12) * _HOUR <= previous
     else:
         past_midnight = meaning.part == "NI" and hour is not None and hour < 6
-    day = day and Point(day.day + past_midnight)
+    day = day and Stretch(day.day + past_midnight)
     if hour is None:
         return meaning.part if meaning.hour is None else f"XX:{meaning.minute:02}", day
     clock = hour * _HOUR + 60 * meaning.minute + (meaning.second or 0)
-    point = Point(day.day if day else 0, "minute" if meaning.second is None else "second", clock)
+    point = Stretch(day.day if day else 0, "minute" if meaning.second is None else "second", clock)
     return point.time, point if day else None
 
 

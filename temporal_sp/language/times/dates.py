@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from dateutil.easter import easter
 
+from temporal_sp.document.values import full_year
 from temporal_sp.language.times.meaning import UNKNOWN, Meaning
-from temporal_sp.language.times.points import SECONDS, SECTIONS, Point
 from temporal_sp.language.times.spelling import MULTIPLES, SMALLER
+from temporal_sp.language.times.stretches import SECONDS, SECTIONS, Stretch
 
 _FIXED_HOLIDAYS = {
     "new year's day": (1, 1),
@@ -43,7 +44,7 @@ def spelt_out(meaning: Meaning, date_order: str | None) -> Meaning:
     return meaning._replace(month=month, day=day) if month <= 12 else meaning._replace(month=day, day=month)
 
 
-def locate(meaning: Meaning, anchor: Point | None, lean: Lean) -> Point | None:
+def locate(meaning: Meaning, anchor: Stretch | None, lean: Lean) -> Stretch | None:
     """None if the anchor is missing or too coarse, or if there is no such date."""
     if meaning.year is not None:
         found = _in_year(meaning, _year(meaning, anchor))
@@ -72,7 +73,7 @@ def steps(meaning: Meaning) -> tuple[int, str] | None:
     return round(count) * (meaning.sign or 0), unit
 
 
-def _year(meaning: Meaning, anchor: Point | None) -> int:
+def _year(meaning: Meaning, anchor: Stretch | None) -> int:
     """Two digits name the latest such year that is at most ten years past the anchor; with none, 1950 to 2049."""
     year = meaning.year or 0
     if meaning.bc:
@@ -81,42 +82,40 @@ def _year(meaning: Meaning, anchor: Point | None) -> int:
         return year
     if meaning.grain == "decade":
         # "The twenties" are not those now under way.
-        latest = anchor.date[0] + 10 if anchor and anchor.date[0] < 2000 else 1999
-    else:
-        latest = anchor.date[0] + 10 if anchor else 2049
-    return latest - (latest - year) % 100
+        return full_year(year, anchor.date[0] + 10 if anchor and anchor.date[0] < 2000 else 1999)
+    return full_year(year, anchor.date[0] + 10) if anchor else full_year(year)
 
 
-def _in_year(meaning: Meaning, year: int) -> Point | None:
+def _in_year(meaning: Meaning, year: int) -> Stretch | None:
     if meaning.holiday in _FROM_EASTER:
         if year not in _GREGORIAN_EASTERS:
             return None
-        return Point(easter(year).toordinal() - 1 + _FROM_EASTER[meaning.holiday])
+        return Stretch(easter(year).toordinal() - 1 + _FROM_EASTER[meaning.holiday])
     if meaning.holiday == "thanksgiving":
         return _nth_weekday(year, 11, weekday=4, nth=4)
     if meaning.nth and meaning.month:
         return _nth_weekday(year, meaning.month, meaning.weekday, meaning.nth)
     if meaning.week:
         with suppress(ValueError):
-            return Point(date.fromisocalendar(year, meaning.week, 1).toordinal() - 1, "week")
+            return Stretch(date.fromisocalendar(year, meaning.week, 1).toordinal() - 1, "week")
     if meaning.section:
         grain, month = SECTIONS[meaning.section]
-        return Point.of(year, month, grain=grain)
+        return Stretch.of(year, month, grain=grain)
     if meaning.month and meaning.day:
         with suppress(ValueError):
-            return Point.of(year, meaning.month, meaning.day)
+            return Stretch.of(year, meaning.month, meaning.day)
         return None
     if meaning.month:
-        return Point.of(year, meaning.month, grain="month")
-    return Point.of(year, grain=meaning.grain if meaning.grain in ("decade", "century") else "year")
+        return Stretch.of(year, meaning.month, grain="month")
+    return Stretch.of(year, grain=meaning.grain if meaning.grain in ("decade", "century") else "year")
 
 
-def _nth_weekday(year: int, month: int, weekday: int, nth: int) -> Point:
-    first = Point.of(year, month + (nth < 0)).day
-    return Point(first + (weekday - 1 - first) % 7 + 7 * (nth - (nth > 0)))
+def _nth_weekday(year: int, month: int, weekday: int, nth: int) -> Stretch:
+    first = Stretch.of(year, month + (nth < 0)).day
+    return Stretch(first + (weekday - 1 - first) % 7 + 7 * (nth - (nth > 0)))
 
 
-def _shifted(meaning: Meaning, anchor: Point) -> Point | None:
+def _shifted(meaning: Meaning, anchor: Stretch) -> Stretch | None:
     move = steps(meaning)
     if move is None or not anchor.within("week" if move[1] == "weekend" else move[1]):
         return None
@@ -125,10 +124,10 @@ def _shifted(meaning: Meaning, anchor: Point) -> Point | None:
         return _in_year(meaning, found.date[0])
     if meaning.day:
         return _in_year(meaning._replace(month=found.date[1]), found.date[0])
-    return Point(found.day + meaning.weekday - 1) if meaning.weekday else found
+    return Stretch(found.day + meaning.weekday - 1) if meaning.weekday else found
 
 
-def _recurring(meaning: Meaning, anchor: Point, lean: Lean) -> Point | None:
+def _recurring(meaning: Meaning, anchor: Stretch, lean: Lean) -> Stretch | None:
     """A month, day or season with no year: the one that `sign` points to, or else the cheapest."""
     yearly = meaning.month or meaning.section or meaning.holiday
     if not anchor.within("year" if yearly else "month" if meaning.day else "week"):
@@ -145,7 +144,7 @@ def _recurring(meaning: Meaning, anchor: Point, lean: Lean) -> Point | None:
     return min(candidates, key=lambda point: _cost(_gap(anchor, point), lean), default=None)
 
 
-def _candidates(meaning: Meaning, anchor: Point) -> Iterator[Point | None]:
+def _candidates(meaning: Meaning, anchor: Stretch) -> Iterator[Stretch | None]:
     if meaning.month or meaning.section or meaning.holiday:
         year = anchor.date[0]
         yield from (_in_year(meaning, year + years) for years in (0, -1, 1, -2)[: 3 + (meaning.section == "WI")])
@@ -155,10 +154,10 @@ def _candidates(meaning: Meaning, anchor: Point) -> Iterator[Point | None]:
             yield _in_year(meaning._replace(month=month), year)
     else:
         day = anchor.day - anchor.day % 7 + meaning.weekday - 1
-        yield from (Point(day + days) for days in (0, -7, 7))
+        yield from (Stretch(day + days) for days in (0, -7, 7))
 
 
-def _gap(anchor: Point, point: Point) -> int:
+def _gap(anchor: Stretch, point: Stretch) -> int:
     """Days from the anchor to the point; 0 if one holds the other."""
     inner, outer = (anchor, point) if anchor.days <= point.days else (point, anchor)
     if outer.grain != "season" and inner.widened(outer.grain).day == outer.day:

@@ -4,13 +4,13 @@ import logging
 import re
 from dataclasses import replace
 
-from temporal_sp.document import Document, Timex, fresh_ids
+from temporal_sp.document.records import Document, Timex, fresh_ids
+from temporal_sp.document.values import require_date_order
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.dates import spelt_out
 from temporal_sp.language.times.meaning import Meaning, Mention
 from temporal_sp.language.times.normaliser import Normal, normalise
 from temporal_sp.language.times.phrases import find_mentions, read_phrase
-from temporal_sp.values import require_date_order
 
 log = logging.getLogger(__name__)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from temporal_sp.language.times.meaning import SPEECH, UNKNOWN, Features
+from temporal_sp.language.times.meaning import SPEECH, UNKNOWN, Slots
 
-Entries = dict[str, Features]
+Entries = dict[str, Slots]
 
 
 def _each(feature: str, values: Iterable[object], groups: str, **shared: object) -> Entries:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 # Some of the fields of a `Meaning`. A phrase has the features of its words, and those that its rule adds.
 # One more, "guard", is the test that the words around the phrase must pass.
-Features = dict[str, Any]
+Slots = dict[str, Any]
 
 SPEECH, STORY, QUARTER = "speech", "story", "quarter"
 # The `amount` of "several weeks".

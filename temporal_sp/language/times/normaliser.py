@@ -9,9 +9,9 @@ from temporal_sp.language.times.anchors import BACK, FORWARD, Anchors
 from temporal_sp.language.times.clock import on_day
 from temporal_sp.language.times.dates import Lean, locate, steps
 from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, UNKNOWN, Meaning, Mention
-from temporal_sp.language.times.points import SECONDS, Point, unknown_value
 from temporal_sp.language.times.setting import PRESENT, Site
 from temporal_sp.language.times.spelling import length_value, open_value, set_value
+from temporal_sp.language.times.stretches import SECONDS, Stretch, unknown_value
 
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _SOME_DAY = "XXXX-XX-XX"
@@ -27,13 +27,13 @@ class Normal(NamedTuple):
     type: str
     value: str
     mod: str = ""
-    point: Point | None = None
+    point: Stretch | None = None
 
 
 def normalise(text: str, words: Words, mentions: Sequence[Mention], created: str) -> Iterator[Normal]:
     """One result for each mention. `created` is the value of the creation time, or empty."""
     sites = [Site(text, words, mention, mention) for mention in mentions]
-    written = Point.of_value(created)
+    written = Stretch.of_value(created)
     anchors, entries = Anchors(written, sites), _entries(sites, written)
     for place, mention in enumerate(mentions):
         if place + 1 < len(mentions) and mentions[place + 1].continues:
@@ -43,7 +43,7 @@ def normalise(text: str, words: Words, mentions: Sequence[Mention], created: str
             yield _single(mention.meaning, sites[place], anchors)
 
 
-def _entries(sites: Sequence[Site], written: Point | None) -> dict[int, Point]:
+def _entries(sites: Sequence[Site], written: Stretch | None) -> dict[int, Stretch]:
     """The headings of a diary or chart, under each of which "today" is the heading's day.
 
     They are two or more dates that open a line, in the year up to the creation time.
@@ -59,7 +59,7 @@ def _entries(sites: Sequence[Site], written: Point | None) -> dict[int, Point]:
 
 def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
     if meaning.value:
-        if meaning.type in ("DATE", "TIME") and (point := Point.of_value(meaning.value)):
+        if meaning.type in ("DATE", "TIME") and (point := Stretch.of_value(meaning.value)):
             anchors.note(point, meaning, site, site.tense())
         return Normal(meaning.type, meaning.value, meaning.mod)
     if meaning.type != "DATE":
@@ -84,7 +84,7 @@ def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
     return normal
 
 
-def _left_of(anchor: Point | None, meaning: Meaning) -> Point | None:
+def _left_of(anchor: Stretch | None, meaning: Meaning) -> Stretch | None:
     """Roughly where the story stands after a move that could not be worked out."""
     if not anchor or _is_short(meaning, anchor):
         return anchor
@@ -92,13 +92,13 @@ def _left_of(anchor: Point | None, meaning: Meaning) -> Point | None:
     return (anchor.widened(grain) if anchor.within(grain) else anchor) if grain else None
 
 
-def _is_short(meaning: Meaning, anchor: Point) -> bool:
+def _is_short(meaning: Meaning, anchor: Stretch) -> bool:
     """Whether the move is unlikely to leave the anchor, as with "the next day" from "May 1921"."""
     move = steps(meaning) if meaning.unit else None
     return move is not None and 10 * abs(move[0]) * SECONDS[move[1]] <= SECONDS[anchor.grain]
 
 
-def _dated(meaning: Meaning, anchor: Point | None, lean: Lean) -> Normal:
+def _dated(meaning: Meaning, anchor: Stretch | None, lean: Lean) -> Normal:
     point = locate(meaning, anchor, lean)
     if point is None and meaning.month and meaning.day and _no_such_day(meaning):
         dayless = meaning._replace(day=0, numbers=None, weekday=0, hour=None, part="", grain="")
@@ -115,7 +115,7 @@ def _no_such_day(meaning: Meaning) -> bool:
     return meaning.day > _LONGEST_MONTHS[meaning.month - 1] or meaning.year is not None
 
 
-def _open(meaning: Meaning, anchor: Point | None) -> str:
+def _open(meaning: Meaning, anchor: Stretch | None) -> str:
     """The value of a date that could not be placed."""
     if meaning.names_day or meaning.month or meaning.section:
         return open_value(meaning)
@@ -133,10 +133,10 @@ def _mod(meaning: Meaning) -> str:
     return "APPROX" if (meaning.mod or rough) and meaning.amount != UNKNOWN else ""
 
 
-def _timed(meaning: Meaning, day: Point | None, unplaced: str, follows: bool) -> Normal:
+def _timed(meaning: Meaning, day: Stretch | None, unplaced: str, follows: bool) -> Normal:
     """`unplaced` is what is known of the day if it is not on the calendar."""
     time, point = on_day(meaning, day if day and day.within("day") else None, follows)
-    date = _WHOLE_DAY.match(Point(point.day).value if point else unplaced)
+    date = _WHOLE_DAY.match(Stretch(point.day).value if point else unplaced)
     return Normal("TIME", f"{date[0] if date else _SOME_DAY}T{time}", meaning.mod, point if date else None)
 
 
@@ -178,8 +178,8 @@ def _beside(meaning: Meaning, other: Normal, lean: Lean, site: Site, anchors: An
         return _single(meaning, site, anchors)
     if not meaning.names_date:
         if point and lean == BACK:
-            same_day = on_day(meaning, Point(point.day), follows=False)[1]
-            point = Point(point.day - bool(same_day and point.grain != "day" and same_day.clock > point.clock))
+            same_day = on_day(meaning, Stretch(point.day), follows=False)[1]
+            point = Stretch(point.day - bool(same_day and point.grain != "day" and same_day.clock > point.clock))
         return _timed(meaning, point, other.value, follows=lean == FORWARD)
     if meaning.short_year and point and not meaning.month:
         year = point.date[0]

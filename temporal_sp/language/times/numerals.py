@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from temporal_sp.language.times.lexicon import CARDINALS, ORDINALS, SCALES
-from temporal_sp.language.times.meaning import Features
+from temporal_sp.language.times.meaning import Slots
 
-Reading = tuple[str, Features]
+Sense = tuple[str, Slots]
 
 _YEARS = range(1000, 2200)
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
@@ -17,7 +17,7 @@ _DECIMAL = re.compile(r"\d{1,3}(?:,\d{3}){1,3}|\d{1,4}\.\d{1,3}")
 _SUFFIXED = re.compile(r"('?)(\d{1,4})(st|nd|rd|th|'?s|)")
 
 
-def digit_readings(text: str) -> Iterator[Reading]:
+def digit_readings(text: str) -> Iterator[Sense]:
     """For a run of digits with any separators, in small letters and with plain apostrophes."""
     if text.isdigit():
         if len(text) < 10:
@@ -55,12 +55,12 @@ def _day_and_month(numbers: tuple[int, int]) -> bool:
     return 1 <= min(numbers) <= 12 and max(numbers) <= 31
 
 
-def _clock(hour: str, minute: str) -> Features:
+def _clock(hour: str, minute: str) -> Slots:
     certain = hour.startswith("0") or int(hour) > 12
     return {"hour": int(hour), "minute": int(minute)} | ({"dial": "24"} if certain else {})
 
 
-def _whole_number(text: str) -> Iterator[Reading]:
+def _whole_number(text: str) -> Iterator[Sense]:
     number, padded = int(text), text.startswith("0")
     if not padded or len(text) == 2:
         yield "COUNT", {"amount": number}
@@ -83,7 +83,7 @@ def _whole_number(text: str) -> Iterator[Reading]:
             yield "PADDED" if padded else "MILITARY", _clock(text[:2], text[2:]) | {"dial": "24"}
 
 
-def _suffixed(elided: bool, digits: str, suffix: str) -> Iterator[Reading]:
+def _suffixed(elided: bool, digits: str, suffix: str) -> Iterator[Sense]:
     number = int(digits)
     if suffix.endswith("s"):
         if len(digits) == 2 and number % 10 == 0:
@@ -97,7 +97,7 @@ def _suffixed(elided: bool, digits: str, suffix: str) -> Iterator[Reading]:
         yield "YEAR", {"year": number, "short_year": True}
 
 
-def _ordinal(number: int) -> Iterator[Reading]:
+def _ordinal(number: int) -> Iterator[Sense]:
     if 1 <= number <= 31:
         yield "ORDINAL_DAY", {"day": number}
         yield "NTH_CENTURY", {"year": 100 * (number - 1), "grain": "century"}
@@ -108,7 +108,7 @@ def _ordinal(number: int) -> Iterator[Reading]:
         yield "NTH_HALF", {"section": f"H{number}"}
 
 
-def spelt_readings(words: Sequence[str], start: int) -> Iterator[tuple[int, Reading]]:
+def spelt_readings(words: Sequence[str], start: int) -> Iterator[tuple[int, Sense]]:
     """For a number in words that begins at `start`. Each reading comes with the place where it ends."""
     if words[start] in ORDINALS:
         yield from ((start + 1, reading) for reading in _ordinal(ORDINALS[words[start]]))

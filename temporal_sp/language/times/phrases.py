@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.boundaries import stands_apart
-from temporal_sp.language.times.chart import Item, Parser
+from temporal_sp.language.times.chart import Parser, Phrase
 from temporal_sp.language.times.lexicon import CARDINALS, HELPER_WORDS, ORDINALS, OTHER_TRIGGERS, SCALES, TIME_WORDS
-from temporal_sp.language.times.meaning import Features, Meaning, Mention
-from temporal_sp.language.times.numerals import Reading, digit_readings, spelt_readings
+from temporal_sp.language.times.meaning import Meaning, Mention, Slots
+from temporal_sp.language.times.numerals import Sense, digit_readings, spelt_readings
 from temporal_sp.language.times.rules.table import RULES, WHOLE
 from temporal_sp.language.times.setting import Site
 
@@ -44,10 +44,10 @@ def find_mentions(text: str, words: Words, taken: Iterable[Span]) -> list[Mentio
         place = 0
         while place < len(spans):
             for item in _longest_first(chart[place]):
-                found = [] if item[0] == "NOT" else _mentions(item, spans)
+                found = [] if item.symbol == "NOT" else _mentions(item, spans)
                 if not found or _passes(text, words, item, found):
                     mentions += found
-                    place = item[2] - 1
+                    place = item.end - 1
                     break
             place += 1
     return mentions
@@ -61,9 +61,9 @@ def read_phrase(text: str, start: int, end: int, kind: str) -> Meaning | None:
     spans, chart = _parse(text, start, end)
     needed = [place for place, (a, b) in enumerate(spans) if _kind(text[a:b].lower()) == _TRIGGER or text[a].isdigit()]
     for items in chart[: needed[0] + 1] if needed else chart:
-        whole = [item for item in _longest_first(items) if item[0] not in ("NOT", "RANGE")]
-        if whole and whole[0][2] > max(needed, default=0):
-            meanings = [_meaning(item[3]) for item in whole if item[2] == whole[0][2]]
+        whole = [item for item in _longest_first(items) if item.symbol not in ("NOT", "RANGE")]
+        if whole and whole[0].end > max(needed, default=0):
+            meanings = [_meaning(item.slots) for item in whole if item.end == whole[0].end]
             return min(meanings, key=lambda meaning: (meaning.type != kind, meaning.type == "SET"))
     return None
 
@@ -74,16 +74,16 @@ def _parser() -> Parser:
 
 
 @cache
-def _classes() -> dict[str, list[Reading]]:
-    readings: dict[str, list[Reading]] = {word: [(word, {})] for word in _parser().symbols if not word.isupper()}
+def _classes() -> dict[str, list[Sense]]:
+    readings: dict[str, list[Sense]] = {word: [(word, {})] for word in _parser().symbols if not word.isupper()}
     for name, entries in (TIME_WORDS | HELPER_WORDS).items():
-        for word, features in entries.items():
-            readings.setdefault(word, []).append((name, features))
+        for word, slots in entries.items():
+            readings.setdefault(word, []).append((name, slots))
     return readings
 
 
 @lru_cache(maxsize=4096)
-def _readings(token: str) -> tuple[Reading, ...]:
+def _readings(token: str) -> tuple[Sense, ...]:
     numeric = token.isascii() and token.removeprefix("'")[:1].isdigit()
     return (*_classes().get(token, ()), *(digit_readings(token) if numeric else ()))
 
@@ -128,41 +128,41 @@ def _outside(windows: Iterable[Span], taken: list[Span]) -> Iterator[Span]:
             yield max(start, free), end
 
 
-def _parse(text: str, start: int, end: int) -> tuple[list[Span], list[list[Item]]]:
+def _parse(text: str, start: int, end: int) -> tuple[list[Span], list[list[Phrase]]]:
     matches = list(_TOKEN.finditer(text, start, end))
     tokens = [match[0].lower() if match[0].isascii() else match[0].lower().translate(_PLAIN) for match in matches]
-    chart: list[list[Item]] = []
+    chart: list[list[Phrase]] = []
     for place, token in enumerate(tokens):
-        items: list[Item] = [(symbol, place, place + 1, features, 0, ()) for symbol, features in _readings(token)]
+        items = [Phrase(symbol, place, place + 1, slots) for symbol, slots in _readings(token)]
         if token in _SPELT:
-            items += [(symbol, place, to, features, 0, ()) for to, (symbol, features) in spelt_readings(tokens, place)]
+            items += [Phrase(symbol, place, to, slots) for to, (symbol, slots) in spelt_readings(tokens, place)]
         chart.append(items)
     chart.append([])
     _parser().complete(chart)
     return [match.span() for match in matches], chart
 
 
-def _longest_first(items: list[Item]) -> list[Item]:
-    whole = [item for item in items if item[0] in WHOLE]
-    return sorted(whole, key=lambda item: (-item[2], item[4])) if len(whole) > 1 else whole
+def _longest_first(items: list[Phrase]) -> list[Phrase]:
+    whole = [item for item in items if item.symbol in WHOLE]
+    return sorted(whole, key=lambda item: (-item.end, item.rank)) if len(whole) > 1 else whole
 
 
-def _passes(text: str, words: Words, item: Item, found: list[Mention]) -> bool:
-    guard = item[3].get("guard")
+def _passes(text: str, words: Words, item: Phrase, found: list[Mention]) -> bool:
+    guard = item.slots.get("guard")
     if not stands_apart(text, found[0].start, found[-1].end):
         return False
     return guard is None or guard(Site(text, words, found[0], found[-1]))
 
 
-def _meaning(features: Features) -> Meaning:
-    fields = features.copy()
+def _meaning(slots: Slots) -> Meaning:
+    fields = slots.copy()
     fields.pop("guard", None)
     return Meaning(**fields)
 
 
-def _mentions(item: Item, spans: list[Span]) -> list[Mention]:
-    parts = (item[5][0], item[5][-1]) if item[0] == "RANGE" else (item,)
+def _mentions(item: Phrase, spans: list[Span]) -> list[Mention]:
+    parts = (item.parts[0], item.parts[-1]) if item.symbol == "RANGE" else (item,)
     return [
-        Mention(spans[part[1]][0], spans[part[2] - 1][1], _meaning(part[3]), continues=bool(number))
+        Mention(spans[part.start][0], spans[part.end - 1][1], _meaning(part.slots), continues=bool(number))
         for number, part in enumerate(parts)
     ]

@@ -75,11 +75,11 @@ class Site:
 
     def governors(self) -> list[int]:
         """The words that the phrase hangs from, nearest first."""
-        heads, token, path = self.words.heads, self.last, []
+        parents, token, path = self.words.parents, self.last, []
         for _ in range(_DEPTH):
-            if heads[token] == token:
+            if parents[token] == token:
                 break
-            token = heads[token]
+            token = parents[token]
             if not self.first <= token <= self.last:
                 path.append(token)
         return path
@@ -94,7 +94,7 @@ class Site:
     def is_attribute(self) -> bool:
         """As in "the 1998 report"."""
         words = self.words
-        return words.deps[self.last] in ("nummod", "compound", "amod", "nmod") and words.heads[self.last] > self.last
+        return words.deps[self.last] in ("nummod", "compound", "amod", "nmod") and words.parents[self.last] > self.last
 
     @property
     def in_relative_clause(self) -> bool:

@@ -1,7 +1,7 @@
 """Clock times and parts of the day, alone or with their day."""
 
 from temporal_sp.language.times.chart import Rule
-from temporal_sp.language.times.meaning import SPEECH, STORY, Features
+from temporal_sp.language.times.meaning import SPEECH, STORY, Slots
 from temporal_sp.language.times.rules.notation import (
     labelled,
     measures,
@@ -66,22 +66,22 @@ def _by_part(site: Site) -> bool:
     return site.before() == "by" and site.meaning.part != "NI" and whole_phrase(site)
 
 
-def _past_the_hour(parts: list[Features]) -> Features | None:
+def _past_the_hour(parts: list[Slots]) -> Slots | None:
     minutes, clock = parts[0]["amount"], parts[-1]
     return clock | {"minute": int(minutes)} if minutes in range(1, 31) and not clock.get("minute") else None
 
 
-def _to_the_hour(parts: list[Features]) -> Features | None:
+def _to_the_hour(parts: list[Slots]) -> Slots | None:
     clock = parts[-1]
     return None if clock.get("minute") else clock | {"hour": clock["hour"] - 1 or 12, "minute": 45}
 
 
-def _first(parts: list[Features]) -> Features:
+def _first(parts: list[Slots]) -> Slots:
     """The same moment in another time zone adds nothing: values are on the text's own clock."""
     return parts[0]
 
 
-def _without_zone(parts: list[Features]) -> Features:
+def _without_zone(parts: list[Slots]) -> Slots:
     return parts[0] | parts[2]
 
 

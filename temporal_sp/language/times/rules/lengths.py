@@ -1,7 +1,7 @@
 """Durations and sets, and the ages, speeds and idioms that look like them."""
 
 from temporal_sp.language.times.chart import Rule
-from temporal_sp.language.times.meaning import UNKNOWN, Features
+from temporal_sp.language.times.meaning import UNKNOWN, Slots
 from temporal_sp.language.times.rules.notation import MEASURES, not_a_name, rule, whole_phrase, words
 from temporal_sp.language.times.rules.years import MODERN
 from temporal_sp.language.times.setting import Site
@@ -66,21 +66,21 @@ def _stretch(site: Site) -> bool:
     return site.before() in ("over", "within") or (uncounted and site.before() in ("in", "for", "during"))
 
 
-def _and_a_half(parts: list[Features]) -> Features:
+def _and_a_half(parts: list[Slots]) -> Slots:
     return parts[0] | {"amount": parts[0]["amount"] + 0.5 if parts[0]["amount"] != UNKNOWN else UNKNOWN}
 
 
-def _millions(parts: list[Features]) -> Features:
+def _millions(parts: list[Slots]) -> Slots:
     return {"amount": parts[0]["amount"] * 10**6}
 
 
-def _compound(parts: list[Features]) -> Features | None:
+def _compound(parts: list[Slots]) -> Slots | None:
     larger, smaller = parts[0], parts[-1]
     fits = (larger["unit"], smaller["unit"]) in _COMPOUNDS and min(larger["amount"], smaller["amount"]) > 0
     return larger | {"rest": (smaller["amount"], smaller["unit"]), "guard": None} if fits else None
 
 
-def _hours_and_minutes(parts: list[Features]) -> Features:
+def _hours_and_minutes(parts: list[Slots]) -> Slots:
     return {"amount": parts[0]["amount"], "unit": "hour", "rest": (parts[2]["amount"], "minute")}
 
 

@@ -1,7 +1,7 @@
 """Weeks, months, seasons, quarters and halves."""
 
 from temporal_sp.language.times.chart import Rule
-from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, Features
+from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, Slots
 from temporal_sp.language.times.rules.notation import (
     PREPOSITIONS,
     TIME_PREPOSITIONS,
@@ -93,18 +93,18 @@ def _the_unit(site: Site) -> bool:
     return site.meaning.unit in ("week", "month") and alone and site.after() not in ("before", "after")
 
 
-def _year_and_month(parts: list[Features]) -> Features | None:
+def _year_and_month(parts: list[Slots]) -> Slots | None:
     """2019-05 is a month; 2011-12 could be two years, and is left to the ranges."""
     year, month = parts[0]["year"], parts[-1]["year"]
     return {"year": year, "month": month} if 1 <= month <= min(12, year % 100) and year >= 1000 else None
 
 
-def _week_number(parts: list[Features]) -> Features | None:
+def _week_number(parts: list[Slots]) -> Slots | None:
     year, week = parts[0]["year"], parts[-1]["year"]
     return {"year": year, "week": week} if 1 <= week <= 53 and year >= 1000 else None
 
 
-def _first_year(parts: list[Features]) -> Features:
+def _first_year(parts: list[Slots]) -> Slots:
     return {"section": "WI", "year": parts[-3]["year"], "short_year": parts[-3].get("short_year", False)}
 
 

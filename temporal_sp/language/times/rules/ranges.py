@@ -4,14 +4,14 @@ A guard sees the first end as `site.meaning` and the second as `site.last_meanin
 """
 
 from temporal_sp.language.times.chart import Rule
-from temporal_sp.language.times.meaning import Features
+from temporal_sp.language.times.meaning import Slots
 from temporal_sp.language.times.rules.clocks import digital, introduced
 from temporal_sp.language.times.rules.notation import PREPOSITIONS, labelled, measures, real_month, rule, whole_phrase
 from temporal_sp.language.times.rules.years import MODERN, era
 from temporal_sp.language.times.setting import PRESENT, Site
 
 
-def _later_year(parts: list[Features]) -> Features | None:
+def _later_year(parts: list[Slots]) -> Slots | None:
     """1914-18, 1999-00 and 1337-1453, but not the 2024-17 of a serial number."""
     first, last = parts[0]["year"], parts[-1]["year"]
     ahead = last - first if last >= 100 else (last - first) % 100

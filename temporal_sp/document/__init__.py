@@ -1,0 +1,1 @@
+"""The frozen records, their structure, time values and the calendar."""

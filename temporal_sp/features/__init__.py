@@ -1,1 +1,0 @@
-"""Candidate pairs and their sparse features."""

@@ -1,0 +1,59 @@
+"""The documents of a JSON file: one object, a list of them, or one on each line."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from temporal_sp.formats.json_document import from_json, parse_json
+from temporal_sp.formats.source import File, Source
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.files import MAX_FILE_BYTES, require_text, wrong_encoding
+
+
+def json_sources(file: File) -> Iterator[Source]:
+    if file.path and file.path.suffix.lower() in (".jsonl", ".ndjson"):
+        yield from _line_sources(file, _file_lines(file.path, file.options.encoding))
+    elif re.search(r"\}\s*\n\s*\{", text := file.text()):
+        yield from _line_sources(file, text.split("\n"))
+    elif isinstance(value := parse_json(text, file.name), list):
+        yield from (_record_source(file, item, f"{file.name}[{n}]", n) for n, item in enumerate(value, 1))
+    else:
+        yield file.source(partial(from_json, value, file.name, file.stem.name, file.options))
+
+
+def _file_lines(path: Path, encoding: str | None) -> Iterator[str]:
+    """Lines as they are read, so that a file of any length streams. Bad bytes spoil only their own line."""
+    try:
+        with path.open(encoding=encoding or "utf-8", errors="surrogateescape") as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_FILE_BYTES), "")):
+                if number == 0:
+                    require_text(line, str(path), encoding)
+                if len(line) == MAX_FILE_BYTES:
+                    raise InputError(f"{path}: a line is longer than the limit of {MAX_FILE_BYTES // 2**20} MB")
+                yield line.removeprefix("\ufeff")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    except (LookupError, UnicodeError) as error:
+        raise wrong_encoding(str(path), encoding) from error
+
+
+def _line_sources(file: File, lines: Iterable[str]) -> Iterator[Source]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            place = f"{file.name}:{number}"
+            try:
+                if re.search("[\udc80-\udcff]", line):
+                    raise wrong_encoding(place, file.options.encoding)
+                yield _record_source(file, parse_json(line, place), place, number)
+            except InputError as error:
+                yield replace(file, name=place, stem=file.stem / str(number)).failing(error)
+
+
+def _record_source(file: File, value: object, name: str, number: int) -> Source:
+    """One of several records in a file. Its output is named for its id, made safe as a file name."""
+    ids = [item for key, item in value.items() if key.lower() == "id"] if isinstance(value, dict) else []
+    identifier = str(ids[0]) if ids and ids[0] not in (None, "") else f"{file.stem.name}-{number}"
+    safe = re.sub(r"^\.|[^\w.+@=, -]", "_", identifier).encode()[:200].decode(errors="ignore")
+    return Source(name, file.stem / safe, partial(from_json, value, name, identifier, file.options), file.path)

@@ -1,1 +1,0 @@
-"""The perceptron, calibration on held-out documents, and CoDL."""

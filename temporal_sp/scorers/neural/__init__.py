@@ -1,0 +1,1 @@
+"""The scorers that need PyTorch, which the extra `neural` installs."""

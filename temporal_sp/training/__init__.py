@@ -1,0 +1,1 @@
+"""The perceptron, CoDL, calibration, and the training of the networks."""

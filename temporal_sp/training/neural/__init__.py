@@ -1,0 +1,1 @@
+"""Training that needs PyTorch, which the extra `neural` installs."""

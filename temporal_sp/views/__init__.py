@@ -1,0 +1,1 @@
+"""What a person reads: tables, graphs and the page."""
