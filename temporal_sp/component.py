@@ -3,6 +3,7 @@
 spaCy imports this module whenever it makes a pipeline, so the model's own modules load only when it is used.
 """
 
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -67,6 +68,8 @@ class TemporalComponent:
                 "temporal_sp needs tags, lemmas and a parse: add it last to a pipeline such as en_core_web_sm"
             )
         text = from_text(doc.text, doc._.dct or self._dct, date_order=self._options["date_order"])
+        # The pipeline has parsed the markup too, so here it can only be kept free of events.
+        text = replace(text, blocks=tuple(replace(b, kind="code") if b.kind == "skip" else b for b in text.blocks))
         document = self._model.predict(text, words=words_of(doc), **self._options)
         doc.user_data[_KEY] = to_json(document) | {"text": None}
         doc._.dct = document.dct.value if document.dct else None

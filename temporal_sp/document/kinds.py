@@ -5,4 +5,6 @@ PAIR_TYPES = ("event-event", "event-timex", "event-dct", "timex-timex", "timex-d
 LINK_MODES = ("replace", "relabel", "keep")
 # Where a link comes from, the most trusted first.
 ORIGINS = ("user", "dates", "model")
+# How a date or an order is known, the surest first.
+BASES = ("stated", "inferred", "likely")
 STATUSES = ("happened", "denied", "planned", "possible")

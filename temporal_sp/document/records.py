@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from temporal_sp.document.kinds import ORIGINS, STATUSES
+from temporal_sp.document.kinds import BASES, ORIGINS, STATUSES
 from temporal_sp.document.structure import Block
 from temporal_sp.document.values import DAY, Period, period
 from temporal_sp.graph.relations import Label, OwnLabel, Relation
@@ -23,6 +23,11 @@ class Event:
 
     `document.text[start:end]` is `text`. An attribute that is not known is the empty string. `status` is `happened`,
     `denied`, `planned` or `possible`.
+
+    `when` is the TIMEX3 value of the period in which it starts, `when_basis` says whether that is `stated`, `inferred`
+    or only `likely`, and `timex` is the id of the time that it comes from. Mentions of one event share a `cluster`.
+    `salience`, from 0 to 1, is how much it matters. `position` rises with the likeliest order of the starts. `summary`
+    says who did what, in the document's words.
     """
 
     id: str
@@ -37,10 +42,20 @@ class Event:
     modality: str = ""
     pos: str = ""
     status: str = ""
+    _: KW_ONLY
+    when: str = ""
+    when_basis: str = ""
+    timex: str = ""
+    cluster: str = ""
+    salience: float | None = None
+    position: float | None = None
+    summary: str = ""
 
     def __post_init__(self) -> None:
         if self.status and self.status not in STATUSES:
             raise InputError(f"{self.id}: {self.status!r} is no status; choose from {', '.join(STATUSES)}")
+        if self.when_basis and self.when_basis not in BASES:
+            raise InputError(f"{self.id}: {self.when_basis!r} is no basis of a date; choose from {', '.join(BASES)}")
         if not self.eid:
             object.__setattr__(self, "eid", f"e{self.id[2:]}" if self.id.startswith("ei") else self.id)
 

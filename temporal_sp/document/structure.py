@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from temporal_sp.runtime.errors import InputError
 
-BLOCK_KINDS = ("heading", "item", "row", "cell", "page", "message", "note", "skip")
+BLOCK_KINDS = ("heading", "item", "row", "cell", "page", "message", "note", "code", "skip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,8 +12,9 @@ class Block:
     """`text[start:end]` is one part of a document. Blocks may nest, as cells do in a row and anything in a page.
 
     `level` is a heading's rank or an item's depth, from 1, or a page's number. `date` is the TIMEX3 value of the time
-    at which a message was written. A `note` is a footnote. A `skip` block is not prose, and yields no events or times:
-    code, a link's target, a running head, text quoted from an earlier message.
+    at which a message was written. A `note` is a footnote. `code` stands in a sentence, as a command or an address
+    does, but yields no events or times. A `skip` block is read as if it were not there: markup, a listing, a link's
+    target, a running head, text quoted from an earlier message.
     """
 
     kind: str

@@ -3,13 +3,14 @@
 import json
 import logging
 from collections.abc import Callable
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from operator import methodcaller
 from typing import Any, TypeVar
 
 from temporal_sp.document.records import Document, Event, Link, Prediction, Timex
 from temporal_sp.document.structure import Block
 from temporal_sp.formats.dates import creation_time, date_value
+from temporal_sp.formats.plain_structure import plain_blocks
 from temporal_sp.formats.source import ReadOptions
 from temporal_sp.formats.validation import validated
 from temporal_sp.graph.schemes import INTERVAL, Scheme, scheme_json, scheme_of
@@ -20,8 +21,13 @@ log = logging.getLogger(__name__)
 
 FORMAT, VERSION = "temporal_sp.document", 1
 Record = TypeVar("Record", Event, Timex)
+_FIELDS = {kind: fields(kind) for kind in (Event, Timex)}
 _JSON_NAMES = {"event_class": "class"}
-_CASES: dict[str, Callable[[str], str]] = {"eid": str, "modality": str, "status": str.lower}
+_CONVERSIONS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("eid", "modality", "timex", "cluster", "summary"), str),
+    **dict.fromkeys(("status", "when_basis"), str.lower),
+    **dict.fromkeys(("salience", "position"), float),
+}
 
 
 def to_json(document: Document) -> dict[str, Any]:
@@ -58,7 +64,9 @@ def _link_json(link: Link) -> dict[str, Any]:
 
 
 def _entity_json(entity: Event | Timex) -> dict[str, Any]:
-    return {_JSON_NAMES.get(name, name): getattr(entity, name) for name in entity.__slots__}
+    """What only some models say of an event is left out where it is not known."""
+    values = ((field, getattr(entity, field.name)) for field in _FIELDS[type(entity)])
+    return {_JSON_NAMES.get(f.name, f.name): value for f, value in values if not f.kw_only or value != f.default}
 
 
 def parse_json(text: str, name: str) -> Any:
@@ -101,7 +109,9 @@ def from_json(value: Any, name: str, default_id: str, options: ReadOptions = Rea
         raise InputError(f"{name}: an event, time or link lacks the key {error}") from error
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: {error}") from error
-    return validated(document, name)
+    document = validated(document, name)
+    bare = "blocks" not in given and not document.events and not document.timexes and not document.prediction
+    return replace(document, blocks=plain_blocks(text)) if bare else document
 
 
 def _object(value: Any, name: str) -> dict[str, Any]:
@@ -123,9 +133,9 @@ def _entity(kind: type[Record], value: Any, text: str, in_text: bool = True) -> 
             f"{given['id']} is {written!r}, but its offsets give {text[start:end]!r}; they count characters from 0"
         )
     details = {
-        field.name: _CASES.get(field.name, str.upper)(str(item))
-        for field in fields(kind)[4:]
-        if (item := given.get(_JSON_NAMES.get(field.name, field.name)))
+        field.name: _CONVERSIONS.get(field.name, str.upper)(str(item))
+        for field in _FIELDS[kind][4:]
+        if (item := given.get(_JSON_NAMES.get(field.name, field.name))) not in (None, "")
     }
     return kind(str(given["id"]), start, end, written, **details)
 

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from temporal_sp.document.records import Document
 from temporal_sp.document.values import require_date_order
 from temporal_sp.formats.dates import creation_time
+from temporal_sp.formats.plain_structure import plain_blocks
 from temporal_sp.formats.reading import file_sources, format_by_opening
 from temporal_sp.formats.source import File
 from temporal_sp.formats.validation import validated
@@ -22,7 +23,7 @@ def from_text(text: str, dct: str | date | None = None, *, id: str = "text", dat
         raise InputError(f"{id}: the text must be a string, not {type(text).__name__}")
     require_date_order(date_order)
     created = creation_time(dct, (), date_order) if dct else None
-    return validated(Document(id, text, dct=created, date_order=date_order), id)
+    return replace(validated(Document(id, text, dct=created, date_order=date_order), id), blocks=plain_blocks(text))
 
 
 def read_plain_text(file: File) -> Document:

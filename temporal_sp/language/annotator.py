@@ -8,6 +8,7 @@ from temporal_sp.language.events import EventTagger, shipped_tagger
 from temporal_sp.language.finders import EVENT_FINDERS, TIME_FINDERS
 from temporal_sp.language.parsing import Parsed, Words, parse
 from temporal_sp.language.pipeline import DEFAULT_PIPELINE, load_pipeline
+from temporal_sp.language.prose import Prose
 from temporal_sp.language.times.finder import fill_values
 
 log = logging.getLogger(__name__)
@@ -38,12 +39,14 @@ class Annotator:
 
     def __call__(self, document: Document, words: Words | None = None) -> Parsed:
         """Times are sought only if the text has none tagged, and events likewise: what is there is kept."""
-        words = parse(document.text, load_pipeline(self.spacy_model)) if words is None else words
+        prose = Prose.of(document)
+        words = prose.words_outward(parse(prose.text, load_pipeline(self.spacy_model))) if words is None else words
         tagger, order = self.tagger or shipped_tagger(), self.date_order or document.date_order
         if not len(words):
             return Parsed(document, words)
         if self.find and not document.timexes:
-            document = replace(document, timexes=TIME_FINDERS.named(self.time_finder)(document, words, order))
+            found = TIME_FINDERS.named(self.time_finder)(prose.document, prose.words_inward(words), order)
+            document = replace(document, timexes=prose.timexes_outward(found))
         elif self.find and not any(timex.value for timex in document.timexes):
             document = replace(document, timexes=fill_values(document, words, order))
         if self.find and not document.events:

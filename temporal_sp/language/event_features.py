@@ -84,9 +84,10 @@ def _compiled(templates: tuple[str, ...]) -> tuple[Ints, Ints, Ints, Ints]:
 
 
 def free_tokens(document: Document, words: Words) -> Bools:
-    """Whether each token is clear of the document's times and reserved spans."""
+    """Whether each token is clear of the document's times, code and reserved spans."""
     times = (*document.timexes, document.dct) if document.dct else document.timexes
-    spans = np.array([*((time.start, time.end) for time in times), *document.reserved]).reshape(-1, 2)
+    code = ((block.start, block.end) for block in document.blocks if block.kind == "code")
+    spans = np.array([*((time.start, time.end) for time in times), *code, *document.reserved]).reshape(-1, 2)
     firsts = np.searchsorted(words.ends, spans[:, 0], side="right")
     free = np.ones(len(words), dtype=bool)
     for first, last in zip(firsts.tolist(), np.searchsorted(words.starts, spans[:, 1]).tolist(), strict=True):

@@ -10,7 +10,7 @@ from temporal_sp.graph.relations import Relation
 from temporal_sp.runtime.places import ASSETS
 
 PATHS = sorted((ASSETS / "sample").glob("*.tml"))
-each_document = pytest.mark.parametrize("document", corpus((ASSETS / "sample")), ids=lambda document: document.id)
+each_document = pytest.mark.parametrize("document", corpus(ASSETS / "sample"), ids=lambda document: document.id)
 
 
 def relation_of(first, second):

@@ -1,0 +1,93 @@
+"""A document as the parser and the time rules read it: without its markup and typography, and parted at its blocks.
+
+So one story reads the same whether it came as text, Markdown, a page or a PDF.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from temporal_sp.document.records import Document, Event, Timex
+from temporal_sp.document.structure import Block
+from temporal_sp.language.parsing import Words
+from temporal_sp.runtime.arrays import Ints
+
+Spanned = TypeVar("Spanned", Event, Timex, Block)
+
+_PARTING = {"heading", "item", "row", "cell", "message", "note"}
+_PLAIN = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "…": "..."}
+_PLAIN |= {"‘": "'", "’": "'", "“": '"', "”": '"', "\u2010": "-", "\u2011": "-", "\u2060": ""}
+_TYPOGRAPHY = re.compile(f"\u00ad(?:[ \t]*\r?\n[ \t]*)?|[{''.join(_PLAIN)}]")
+
+
+@dataclass(frozen=True)
+class Prose:
+    """`places[n]` is the offset in the document of character n of `text`. It is None if the two texts are the same."""
+
+    source: Document
+    text: str
+    places: Ints | None
+
+    @classmethod
+    def of(cls, document: Document) -> "Prose":
+        text = document.text
+        edits = [(*match.span(), _PLAIN.get(match[0], "")) for match in _TYPOGRAPHY.finditer(text)]
+        edits += [(block.start, block.end, "") for block in document.blocks if block.kind == "skip"]
+        edits += [(at, at, "\n\n") for b in document.blocks if b.kind in _PARTING for at in (b.start, b.end)]
+        if not edits:
+            return cls(document, text, None)
+        parts, places, done = [], [], 0
+        for start, end, written in sorted(set(edits)):
+            if start >= done:
+                parts += [text[done:start], written]
+                places += [np.arange(done, start), np.full(len(written), start)]
+            done = max(done, end)
+        return cls(document, "".join([*parts, text[done:]]), np.concatenate([*places, np.arange(done, len(text) + 1)]))
+
+    def outward(self, starts: list[int], ends: list[int]) -> tuple[list[int], list[int]]:
+        """Spans of the prose as spans of the document."""
+        if self.places is None or not starts:
+            return starts, ends
+        return self.places[starts].tolist(), (self.places[np.array(ends) - 1] + 1).tolist()
+
+    def inward(self, starts: list[int], ends: list[int]) -> tuple[list[int], list[int]]:
+        """Spans of the document as spans of the prose, without the line ends that part blocks."""
+        if self.places is None or not starts:
+            return starts, ends
+        firsts, lasts = np.searchsorted(self.places, [starts, ends]).tolist()
+        firsts = [first + 2 * self.text.startswith("\n\n", first) for first in firsts]
+        return firsts, list(map(max, firsts, lasts))
+
+    def words_outward(self, words: Words) -> Words:
+        starts, ends = self.outward(words.starts, words.ends)
+        return words if self.places is None else replace(words, starts=starts, ends=ends)
+
+    def words_inward(self, words: Words) -> Words:
+        starts, ends = self.inward(words.starts, words.ends)
+        return words if self.places is None else replace(words, starts=starts, ends=ends)
+
+    def _moved_inward(self, parts: tuple[Spanned, ...]) -> tuple[Spanned, ...]:
+        spans = zip(parts, *self.inward([part.start for part in parts], [part.end for part in parts]), strict=True)
+        return tuple(replace(part, start=start, end=end) if part.end else part for part, start, end in spans)
+
+    @property
+    def document(self) -> Document:
+        """The document with the prose for its text. Its code is `reserved`."""
+        source = self.source
+        blocks = self._moved_inward(tuple(block for block in source.blocks if block.kind != "skip"))
+        taken = self.inward([start for start, _ in source.reserved], [end for _, end in source.reserved])
+        return replace(
+            source,
+            text=self.text,
+            events=self._moved_inward(source.events),
+            timexes=self._moved_inward(source.timexes),
+            dct=source.dct and self._moved_inward((source.dct,))[0],
+            blocks=blocks,
+            reserved=(*zip(*taken, strict=True), *((b.start, b.end) for b in blocks if b.kind == "code")),
+        )
+
+    def timexes_outward(self, timexes: tuple[Timex, ...]) -> tuple[Timex, ...]:
+        spans = zip(timexes, *self.outward([t.start for t in timexes], [t.end for t in timexes]), strict=True)
+        return tuple(replace(t, start=start, end=end, text=self.source.text[start:end]) for t, start, end in spans)
