@@ -16,12 +16,13 @@ def data(name: str | None) -> None:
     """List the named corpora, or describe one, downloading it if need be."""
     from temporal_sp.corpora.corpus import corpus_sources, family_of
     from temporal_sp.corpora.registry import CORPORA
-    from temporal_sp.corpora.storage import data_root, is_present
+    from temporal_sp.corpora.storage import data_root, is_present, registry
 
     if name is None:
         for family, known in CORPORA.items():
-            state = "here" if all(map(is_present, known.data_folders)) else "to download"
-            say(f"{family:<11} {state:<12} {' '.join(known.splits):<15} {known.description}")
+            missing = [folder for folder in known.data_folders if not is_present(folder)]
+            state = "here" if not missing else "to download" if set(missing) <= registry().keys() else "missing"
+            say(f"{family:<16} {state:<12} {' '.join(known.splits):<15} {known.description}")
         say(f"\nCorpora are looked for in {data_root()}. `tsp data NAME` fetches one.")
         return
     if named := family_of(name):

@@ -26,7 +26,7 @@ def record_sources(record: CorpusRecord, split: str | None) -> Iterator[Source]:
         for path in _paths(pattern):
             for source in layout(File(str(path), PurePath(path.stem), options, path)):
                 name = source.stem.name
-                if split and shared and imported(record.rule or "")(name) != split:
+                if name in record.left_out or (split and shared and imported(record.rule or "")(name) != split):
                     continue
                 if pairs is None:
                     yield replace(source, annotated=True)

@@ -13,6 +13,7 @@ class CorpusRecord:
 
     `layout` names the reader of those files. Where splits share files, `rule` names a function, as `module:name`, that
     gives a document's split from its name. The rows of any `pair_lists` replace the links, and pick the documents.
+    `left_out` names documents that overlap a test set.
     The sources and checksums of the files that can be downloaded are in assets/corpus-files.tsv.gz.
     """
 
@@ -22,6 +23,7 @@ class CorpusRecord:
     scheme: str = "interval"
     rule: str | None = None
     pair_lists: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
     credit: str = ""
     terms: str = _UNSTATED
 

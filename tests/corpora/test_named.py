@@ -1,7 +1,10 @@
+import json
+import re
 import threading
 from collections import Counter
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import permutations
 
 import pytest
 
@@ -9,7 +12,9 @@ import temporal_sp as tsp
 from temporal_sp.corpora import storage
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.corpora.registry import CORPORA
+from temporal_sp.graph.closure import Closure
 from temporal_sp.runtime.errors import InputError, UnavailableError
+from temporal_sp.runtime.places import ASSETS
 
 
 def names(corpus):
@@ -28,11 +33,55 @@ def names(corpus):
         ("tdd-man:test", 9, 1500),
         ("tdd-auto:dev", 5, 1435),
         ("verbclause", 129, 860),
+        ("omnitemp:test", 10, 1082),
     ],
 )
 def test_sizes(data, name, documents, links):
     corpus = tsp.corpus(name)
     assert (len(corpus), sum(len(document.links) for document in corpus)) == (documents, links)
+
+
+@pytest.mark.parametrize(
+    ("name", "documents", "events"),
+    [
+        ("passages:dev", 161, 2886),
+        ("narrativetime", 36, 1502),
+        ("omnitemp", 30, 470),
+        ("tdg:dev", 50, 1717),
+        ("timeset", 118, 802),
+        ("caters", 280, 2353),
+        ("fables", 100, 1233),
+        ("ecbplus:test", 206, 1780),
+    ],
+)
+def test_the_published_numbers_of_events(data, name, documents, events):
+    corpus = tsp.corpus(name)
+    found = {(d.id, e.cluster if name.startswith("pass") else e.id) for d in corpus for e in d.events}
+    assert (len(corpus), sum(bool(key) for _, key in found)) == (documents, events)
+    assert all(d.text[e.start : e.end] == e.text != "" for d in corpus for e in d.events)
+
+
+def test_a_timeline_gives_every_pair_of_steps_its_order(data):
+    record = json.loads((data / "passages" / "dev.jsonl").read_text().splitlines()[0])
+    closure = Closure(tsp.corpus("passages:dev")[0].edges)
+    steps = [(f"ei{n}", event["step"]) for n, event in enumerate(record["events"]) if event["step"]]
+    for (a, first), (b, second) in permutations(steps, 2):
+        assert closure.entails(a, b, tsp.Relation.STARTS_BEFORE) == (first < second)
+
+
+def test_timesets_after_reads_backwards(data):
+    document = next(d for d in tsp.corpus("timeset:dev") if d.text.startswith("Twitter threatens"))
+    standoff = (data / "timeset" / "brat" / "dev" / f"{document.id.removeprefix('timeset-')}.ann").read_text()
+    earlier, later = re.search(r"AFTER Arg1:(\w+) Arg2:(\w+)", standoff).groups()
+    assert (earlier, later, "STARTS_BEFORE") in document.edges
+
+
+def test_no_whole_dev_document_is_the_source_of_a_training_text(data):
+    def sources(path):
+        return {json.loads(line)["source"] for line in path.read_text().splitlines()}
+
+    training = sources(data / "passages" / "train.jsonl") | sources(ASSETS / "timelines" / "whole-train.jsonl")
+    assert not training & (sources(ASSETS / "timelines" / "whole-dev.jsonl") | sources(data / "passages" / "dev.jsonl"))
 
 
 def test_dense_test_is_the_published_gold(data):
@@ -49,7 +98,7 @@ def test_no_training_split_holds_a_dev_or_test_document(data):
     def of(split):
         return set().union(*(names(f"{name}:{split}") for name, known in CORPORA.items() if split in known.splits))
 
-    assert len(of("test")) == 29
+    assert names("te3:test") | names("tbdense:test") <= of("test")
     assert not of("train") & (of("dev") | of("test"))
     assert not of("dev") & of("test")
     for split in ("train", "dev", "test"):
@@ -59,7 +108,7 @@ def test_no_training_split_holds_a_dev_or_test_document(data):
 def test_the_registry_has_the_checksums_of_the_real_files(data):
     for folder, files in storage.registry().items():
         assert all(sha256((data / folder / file.name).read_bytes()).hexdigest() == file.sha256 for file in files)
-    assert {folder for known in CORPORA.values() for folder in known.data_folders} == set(storage.registry())
+    assert {folder for known in CORPORA.values() for folder in known.data_folders} >= set(storage.registry())
 
 
 def test_an_existing_path_wins_over_a_name(tmp_path, monkeypatch):
