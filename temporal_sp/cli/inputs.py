@@ -3,11 +3,13 @@
 import logging
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
 from temporal_sp.corpora.corpus import Corpus, corpus_sources, family_of, with_pairs
 from temporal_sp.document.records import Document
+from temporal_sp.document.zones import require_timezone
 from temporal_sp.formats.dating import Dating
 from temporal_sp.formats.pair_list import read_pair_list
 from temporal_sp.formats.reading import document_files, file_sources
@@ -19,7 +21,7 @@ from temporal_sp.runtime.files import MAX_FILE_BYTES, require_encoding
 
 log = logging.getLogger(__name__)
 
-READING_KEYS = ("dct", "dct_from", "date_order", "encoding", "pairs", "scheme")
+READING_KEYS = ("dct", "dct_from", "date_order", "encoding", "pairs", "scheme", "timezone")
 
 
 class Inputs:
@@ -33,8 +35,11 @@ class Inputs:
         encoding: str | None = None,
         pairs: Path | None = None,
         scheme: Scheme | None = None,
+        timezone: str | None = None,
     ) -> None:
         require_encoding(encoding)
+        require_timezone(timezone)
+        self.timezone = timezone
         self.options = ReadOptions(encoding, date_order, scheme)
         self.dating = Dating.of(dct, dct_from, self.options)
         self.pairs = read_pair_list(pairs, encoding, scheme) if pairs else None
@@ -95,6 +100,7 @@ class Inputs:
 
     def _prepared(self, source: Source) -> Source:
         source = self.dating.apply(source) if self.dating else source
+        source = source.then(lambda document: replace(document, timezone=self.timezone)) if self.timezone else source
         return with_pairs(source, self.pairs) if self.pairs else source
 
     def _standard_input(self) -> Iterator[Source]:

@@ -58,7 +58,7 @@ scheme_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
-# Parameters: dct, dct_from, date_order, encoding. Hand them to `inputs.Inputs`.
+# Parameters: dct, dct_from, date_order, timezone, encoding. Hand them to `inputs.Inputs`.
 reading_options = _together(
     click.option("--dct", metavar="DATE", help="When the text was written, for documents that do not say."),
     click.option(
@@ -71,6 +71,7 @@ reading_options = _together(
         type=click.Choice(DATE_ORDERS),
         help="How to read a date such as 03/05/2024.  [default: month-first]",
     ),
+    click.option("--timezone", metavar="ZONE", help="The zone of clock times that name none, such as Europe/Paris."),
     encoding_option,
 )
 # Parameters: model_name, profile, spacy_model.

@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from temporal_sp.document.calendar import Calendar
-from temporal_sp.document.records import Document
+from temporal_sp.document.records import Document, Timex
 from temporal_sp.document.values import Mark
 from temporal_sp.graph.paths import shortest_cycle
 from temporal_sp.graph.points import GIVEN, PointGraph
 
 # In edges, summed over the rounds that each explain one clash.
 _CLASH_WORK = 1_000_000
+# The confidence from which a model's link may carry a date from one event to another.
+SURE = 0.9
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,23 @@ def network(document: Document, links: PointGraph) -> Network:
         clashes += _clashes(document, _without(graph, left_out))
         graph = _without(graph, _owners(document, [node for clash in clashes for node in clash.ids]))
     return Network(graph, calendar.marks, clashes)
+
+
+def sure_part(document: Document, graph: PointGraph) -> PointGraph:
+    """What dates may rest on: a network without the model's unsure links, and with its links to times loosened.
+
+    A model says "after March" of what follows an event of March, and "before the day of writing" of that morning. So
+    its links put an event only after a time's start, or before its end.
+    """
+    others = [False] * (len(document.nodes) + 1)
+    guesses = [link.origin == "model" for link in document.links]
+    unsure = [link.origin == "model" and (link.confidence or 0) < SURE for link in document.links]
+    graph = graph.subgraph(~np.array(unsure + others)[graph.owner])
+    guessed = np.array(guesses + others)[graph.owner]
+    of_time = np.zeros(graph.size, dtype=bool)
+    of_time[: 2 * len(document.nodes)] = np.repeat([isinstance(node, Timex) for node in document.nodes], 2)
+    early = np.where(guessed & of_time[graph.early], graph.early & ~1, graph.early)
+    return replace(graph, early=early, late=np.where(guessed & of_time[graph.late], graph.late | 1, graph.late))
 
 
 def _owners(document: Document, ids: list[str]) -> list[int]:

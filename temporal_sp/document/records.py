@@ -1,5 +1,6 @@
 """The frozen records that pass between the parts: a document, its events and times, and the links among them."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Reversible
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 from temporal_sp.document.kinds import BASES, ORIGINS, STATUSES
 from temporal_sp.document.structure import Block
 from temporal_sp.document.values import DAY, Period, period
+from temporal_sp.document.zones import split_offset
 from temporal_sp.graph.relations import Label, OwnLabel, Relation
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.runtime.arrays import Ints
@@ -25,7 +27,9 @@ class Event:
     `denied`, `planned` or `possible`.
 
     `when` is the TIMEX3 value of the period in which it starts, `when_basis` says whether that is `stated`, `inferred`
-    or only `likely`, and `timex` is the id of the time that it comes from. Mentions of one event share a `cluster`.
+    or only `likely`, and `timex` is the id of the time that it comes from. `until` is the value of the period in which
+    it ends, where the text tells that. `offset` holds the words that place it by another event, such as "two weeks
+    before admission". Mentions of one event share a `cluster`.
     `salience`, from 0 to 1, is how much it matters. `position` rises with the likeliest order of the starts. `summary`
     says who did what, in the document's words.
     """
@@ -46,6 +50,8 @@ class Event:
     when: str = ""
     when_basis: str = ""
     timex: str = ""
+    until: str = ""
+    offset: str = ""
     cluster: str = ""
     salience: float | None = None
     position: float | None = None
@@ -142,10 +148,10 @@ class Document:
     `timexes` leaves out the creation time, `dct`. `scheme` is the label set of the links: the name of a built-in one,
     or a `Scheme`. `pairs`, if not None, lists the pairs of ids that are to be labelled. `blocks` is its structure.
 
-    The rest is the readers' own. `date_order` is the one that it was read with. `dangling` holds the links of the file
-    that name a missing id, each with its place among all the file's links. `markup` is the TimeML that the document
-    was read from, which writing takes up again so that nothing unmodelled is lost; `reserved` holds the spans of its
-    SIGNAL tags, where no new event or time can go.
+    The rest is the readers' own. `date_order` and `timezone` are those that it was read with. `dangling` holds the
+    links of the file that name a missing id, each with its place among all the file's links. `markup` is the
+    TimeML that the document was read from, which writing takes up again so that nothing unmodelled is lost; `reserved`
+    holds the spans of its SIGNAL tags, where no new event or time can go.
     """
 
     id: str
@@ -160,6 +166,7 @@ class Document:
     _: KW_ONLY
     blocks: tuple[Block, ...] = field(default=(), repr=False)
     date_order: str | None = field(default=None, repr=False, compare=False)
+    timezone: str | None = field(default=None, repr=False, compare=False)
     dangling: tuple[tuple[int, Link], ...] = field(default=(), repr=False, compare=False)
     markup: bytes | None = field(default=None, repr=False, compare=False)
     reserved: tuple[tuple[int, int], ...] = field(default=(), repr=False, compare=False)
@@ -198,14 +205,27 @@ class Document:
         return [link.edge for link in self.links if link.relation.orders]
 
     @cached_property
+    def clock(self) -> str:
+        """The commonest offset among its values, or empty. Days, and times that have none, are on that clock."""
+        values = [node.value if isinstance(node, Timex) else node.when for node in self.nodes]
+        offsets = Counter(offset for value in values if (offset := split_offset(value)[1]))
+        return max(offsets, key=offsets.__getitem__, default="")
+
+    def period_of(self, value: str, mod: str = "") -> Period | None:
+        """The period of a value, counted on the document's clock."""
+        found = period(value, mod)
+        return found and found.on_clock(self.clock)
+
+    @cached_property
     def periods(self) -> Mapping[str, Period]:
-        """The calendar period of each timex that has one.
+        """The calendar period of each timex that has one, on the document's clock.
 
         TimeBank's annotators took a creation time such as 1998-02-27T08:13 for that whole day ("said today" lies
         within it), and so do we, unless the text names a clock time on the same day that needs ordering against it.
         """
-        periods = {timex.id: timex.period for timex in self.timexes if timex.period}
-        if self.dct and (created := self.dct.period):
+        periods = {timex.id: timex.period.on_clock(self.clock) for timex in self.timexes if timex.period}
+        if self.dct and self.dct.period:
+            created = self.dct.period.on_clock(self.clock)
             midnight = created.start // DAY * DAY
             clock = any(p.exact and p.end - p.start < DAY and 0 <= p.start - midnight < DAY for p in periods.values())
             within_day = created.end - created.start < DAY

@@ -1,11 +1,12 @@
 """A TIMEX3 value as a period of the proleptic Gregorian calendar."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from temporal_sp.document.zones import offset_seconds
 from temporal_sp.graph.relations import Relation
 from temporal_sp.runtime.errors import InputError
 
@@ -24,29 +25,38 @@ _MODS_WITHIN = {"START", "MID", "END"}
 _VALUE = re.compile(
     r"(?P<bc>BC)?(?P<year>\d{4}|\d{2,3}X{0,2})"
     r"(?:-(?P<part>W[\dX]{1,2}|[\dX]{1,2}|[A-Z][A-Z\d])(?:-(?P<day>[\dX]{1,2}|WE))?)?"
-    r"(?:T(?P<time>[A-Z]{2}|[\dX]{1,2}(?::[\dX]{2}){0,2})(?:\.\d+)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?",
+    r"(?:T(?P<time>[A-Z]{2}|[\dX]{1,2}(?::[\dX]{2}){0,2})(?:\.\d+)?(?P<zone>Z|[+-]\d\d(?::?\d\d)?)?)?",
     re.ASCII,
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """From `start` up to `end`, in seconds since 0001-01-01, on the document's own clock.
+    """From `start` up to `end`, in seconds since 0001-01-01.
 
-    The timex is the whole period if `exact`, else some stretch inside it ("early 2018", "Friday morning").
+    The timex is the whole period if `exact`, else some stretch inside it ("early 2018", "Friday morning"). `zone` is
+    the offset of the clock that the seconds are counted on, such as `Z` or `-08:00`; it is empty if the value has none.
     """
 
     start: int
     end: int
     exact: bool = True
+    zone: str = field(default="", compare=False)
 
     @property
     def loose(self) -> "Period":
-        return Period(self.start, self.end, exact=False)
+        return replace(self, exact=False)
+
+    def on_clock(self, zone: str) -> "Period":
+        """The same instants, counted on another clock. A period without a zone is taken to be on it already."""
+        if not self.zone or not zone:
+            return self
+        shift = offset_seconds(zone) - offset_seconds(self.zone)
+        return Period(self.start + shift, self.end + shift, self.exact, zone)
 
     @property
     def marks(self) -> tuple["Mark", "Mark"]:
-        return Mark(self.start, True, -self.end), Mark(self.end, False, -self.start)
+        return Mark(self.start, True, -self.end, self.zone), Mark(self.end, False, -self.start, self.zone)
 
 
 class Mark(NamedTuple):
@@ -59,11 +69,12 @@ class Mark(NamedTuple):
     instant: int
     opens: bool
     minus_other_end: int
+    zone: str = ""
 
     @property
     def period(self) -> Period:
         start, end = sorted((self.instant, -self.minus_other_end))
-        return Period(start, end)
+        return Period(start, end, zone=self.zone)
 
 
 def require_date_order(date_order: str | None) -> None:
@@ -95,6 +106,7 @@ def period(value: str, mod: str = "") -> Period | None:
     """The period that a value names, or None: durations, references such as PAST_REF, unknown years, bad dates.
 
     Modifiers other than START, MID and END move a timex out of its value by an unknown amount, so they give None.
+    A clock time with an offset is counted in UTC.
     """
     match = _VALUE.fullmatch(value.strip().upper())
     if not match or (mod and mod not in _MODS_WITHIN):
@@ -104,6 +116,8 @@ def period(value: str, mod: str = "") -> Period | None:
         if found and match["time"]:
             whole_day = found.exact and found.end - found.start == DAY
             found = _time(found, match["time"]) if whole_day else found.loose
+            if found and match["zone"] and found.end - found.start < DAY:
+                found = replace(found, zone=match["zone"]).on_clock("Z")
     except ValueError:
         return None
     return found.loose if found and mod else found
@@ -147,12 +161,12 @@ def _time(day: Period, time: str) -> Period | None:
         first, last = _PARTS_OF_DAY[time]
         return Period(day.start + 3600 * first, day.start + 3600 * last, exact=False)
     found = day
-    for field, unit, limit in zip(time.split(":"), (3600, 60, 1), (24, 59, 60), strict=False):
-        if not field.isdigit():
+    for digits, unit, limit in zip(time.split(":"), (3600, 60, 1), (24, 59, 60), strict=False):
+        if not digits.isdigit():
             return found.loose
-        if int(field) > limit:
+        if int(digits) > limit:
             return None
-        start = found.start + int(field) * unit
+        start = found.start + int(digits) * unit
         found = Period(start, start + unit)
     return found
 

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path, PurePath
 
 from temporal_sp.document.records import Document
+from temporal_sp.document.zones import require_timezone
 from temporal_sp.formats.registry import FORMATS, read_as, readable
 from temporal_sp.formats.source import File, ReadOptions, Source
 from temporal_sp.graph.schemes import Scheme, chosen_scheme
@@ -22,14 +23,16 @@ def read(
     *,
     encoding: str | None = None,
     date_order: str | None = None,
+    timezone: str | None = None,
     scheme: str | os.PathLike[str] | Scheme | None = None,
 ) -> Document:
     """The one document in a file, in the format that its name says. `scheme` gives the meaning of its links' labels."""
+    require_timezone(timezone)
     options = ReadOptions(encoding, date_order, None if scheme is None else chosen_scheme(scheme))
     found = list(islice(sources(Path(path), options), 2))
     if len(found) != 1 or Path(path).is_dir():
         raise InputError(f"{path}: holds {'several documents; use corpus()' if found else 'no document'}")
-    return replace(found[0].load(), date_order=date_order)
+    return replace(found[0].load(), date_order=date_order, timezone=timezone)
 
 
 def document_files(folder: Path) -> Iterator[Path]:

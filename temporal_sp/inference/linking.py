@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from temporal_sp.document.calendar import Calendar
+from temporal_sp.document.calendar import Calendar, event_periods
 from temporal_sp.document.network import link_graph, network
 from temporal_sp.document.records import Document, Link
 from temporal_sp.document.values import Period, compare
@@ -31,7 +31,8 @@ class Task:
     """The pairs of one document that are to be labelled, and what is already settled about them.
 
     `settled[p]` is the label that kept links or timex values give pair p, or FREE. A pair settled as vague has no
-    label in the scheme, and stays out of the ILP. With `definite`, no other pair may come out vague.
+    label in the scheme, and stays out of the ILP. With `definite`, no other pair may come out vague. `held` are
+    links that the text's offsets give: they bind as kept links do.
     """
 
     document: Document
@@ -40,6 +41,7 @@ class Task:
     problem: Problem
     kept: tuple[Link, ...]
     definite: bool
+    held: tuple[Link, ...] = ()
 
     @classmethod
     def of(
@@ -49,22 +51,24 @@ class Task:
         scheme: Scheme,
         *,
         kept: tuple[Link, ...] = (),
+        held: tuple[Link, ...] = (),
         definite: bool = False,
         paper: bool = False,
     ) -> "Task":
-        given, periods = _given(document, pairs, kept, definite)
+        held = _held(document, held, kept, scheme)
+        given, periods = _given(document, pairs, kept + held, definite)
         settled = np.full(len(pairs), FREE)
         dated = _dated_pairs(pairs, periods)
         for pair, _, relation in dated:
             settled[pair] = scheme.covering(relation)
-        if kept:
+        if kept or held:
             settled[_touching(given, dated)] = scheme.vague
-            stated = _stated(document, kept)
+            stated = _stated(document, kept + held)
             for pair, ends in enumerate(map(tuple, pairs.tolist())):
                 if ends in stated:
                     settled[pair] = scheme.entailed(Closure(stated[ends]), *ends)
         problem = Problem(pairs[settled != scheme.vague], scheme, None if paper else given, paper=paper)
-        return cls(document, pairs, settled, problem, kept, definite)
+        return cls(document, pairs, settled, problem, kept, definite, held)
 
     def decide(self, scores: Floats, profile: Profile, solver: Solver | None) -> "Decision":
         """Maximise the summed probability of the labels, as the paper does; vague is worth nothing.
@@ -123,11 +127,23 @@ class Decision:
             for (i, j), label, confidence, origin in rows
             if (with_vague or label != scheme.vague) and (i, j) not in self._stated
         )
-        return (*self.task.kept, *new)
+        return (*self.task.kept, *self.task.held, *new)
 
     @cached_property
     def _stated(self) -> set[tuple[int, int]]:
-        return set(_stated(self.task.document, self.task.kept))
+        return set(_stated(self.task.document, self.task.kept + self.task.held))
+
+
+def _held(document: Document, held: tuple[Link, ...], kept: tuple[Link, ...], scheme: Scheme) -> tuple[Link, ...]:
+    """In the scheme's labels, and without any that is part of a contradiction with the dates or with other links."""
+    links = [replace(link, relation=scheme.labels[scheme.covering(link.relation)]) for link in held]
+    if not (links := [link for link in links if link.relation.orders]):
+        return ()
+    calendar = Calendar.of(document)
+    ties = replace(calendar.ties, owner=np.full(len(calendar.ties.owner), GIVEN))
+    graph = link_graph(replace(document, links=(*links, *kept))) + ties + calendar.order()
+    tangled = set(graph.owner[graph.tangled()].tolist())
+    return tuple(link for position, link in enumerate(links) if position not in tangled)
 
 
 def _given(document: Document, pairs: Ints, kept: tuple[Link, ...], definite: bool) -> tuple[Given, dict[int, Period]]:
@@ -139,6 +155,10 @@ def _given(document: Document, pairs: Ints, kept: tuple[Link, ...], definite: bo
     for node in unused:
         log.warning("%s: the value of %s (%r) yields to the kept links", document.id, node, document[node].text)
     periods = {document.numbers[node]: period for node, period in document.periods.items() if node not in unused}
+    for event in document.events:
+        start, end = event_periods(document, event) if event.until and event.id not in unused else (None, None)
+        if start and end:
+            periods[document.numbers[event.id]] = Period(min(start.start, end.start), max(start.end, end.end), False)
     # Two periods that overlap in part have no label, so where one is required, the later gives up its date.
     for _, (_, later), relation in _dated_pairs(pairs, periods) if definite else ():
         if relation == Relation.VAGUE and later in periods:

@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass, replace
 
 from temporal_sp.document.records import Document
+from temporal_sp.document.zones import zoned
 from temporal_sp.language.events import EventTagger, shipped_tagger
 from temporal_sp.language.finders import EVENT_FINDERS, TIME_FINDERS
 from temporal_sp.language.parsing import Parsed, Words, parse
@@ -49,6 +50,10 @@ class Annotator:
             document = replace(document, timexes=prose.timexes_outward(found))
         elif self.find and not any(timex.value for timex in document.timexes):
             document = replace(document, timexes=fill_values(document, words, order))
+        if zone := document.timezone:
+            document = replace(
+                document, timexes=tuple(replace(t, value=zoned(t.value, zone)) for t in document.timexes)
+            )
         if self.find and not document.events:
             _warn_unless_english(document, words)
             events = EVENT_FINDERS.named(self.event_finder)(document, words, tagger, self.scorer)

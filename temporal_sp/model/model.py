@@ -11,6 +11,7 @@ import numpy as np
 
 from temporal_sp.document.kinds import LINK_MODES
 from temporal_sp.document.records import Document, Link, Prediction, pair_array, require_document
+from temporal_sp.document.zones import require_timezone
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Label
 from temporal_sp.graph.schemes import INTERVAL, START_POINT, Scheme, chosen_scheme, scheme_of
@@ -92,6 +93,7 @@ class Model:
         ilp: bool = True,
         annotate: bool = True,
         date_order: str | None = None,
+        timezone: str | None = None,
         solver: str = "highs",
         work_limit: int = DEFAULT_WORK_LIMIT,
         time_limit: float | None = None,
@@ -113,7 +115,8 @@ class Model:
         name, chosen = self.profile_named(profile, asked)
         method = Solver(solver, work_limit, time_limit)
         _check_links(document, links, asked or scheme_of(chosen.scheme))
-        document = _with_pairs(document, pairs)
+        require_timezone(timezone)
+        document = _with_pairs(replace(document, timezone=timezone) if timezone else document, pairs)
         listed = links == "relabel" or document.pairs is not None
         parsed = self.annotator(date_order, annotate and not listed)(document, words)
         task = _task(parsed, chosen, links)

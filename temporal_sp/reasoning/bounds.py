@@ -1,13 +1,16 @@
 """The dates between which each event must start and end."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
+from temporal_sp.document.network import sure_part
 from temporal_sp.document.records import Document, require_document
 from temporal_sp.document.values import DAY, Mark, Period, calendar_day
+from temporal_sp.document.zones import offset_seconds
 from temporal_sp.reasoning.checking import consistent_graph, dated_network
 from temporal_sp.reasoning.ordering import Ordering
-from temporal_sp.reasoning.wording import first_and_last, period_name, within
+from temporal_sp.reasoning.wording import first_and_last, period_name, within, zone_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +18,7 @@ class Bounds:
     """Each is a day (`2024-03-05`), a second (`2024-03-05T14:30:00`), or None where nothing follows.
 
     They are inclusive: an earliest bound counts from the beginning of its day or second, a latest one to its end.
+    One that comes from a time with a zone is a second in UTC (`2024-03-05T22:30:00Z`).
     """
 
     earliest_start: str | None = None
@@ -33,16 +37,22 @@ class Limits(NamedTuple):
 
     @property
     def bounds(self) -> Bounds:
-        first, start_by, end_from, last = (mark.instant if mark else None for mark in self)
+        first, start_by, end_from, last = self
         # A point pinned to the turn of a day is dated to the day on its event's side, so no range comes out empty.
-        if first is not None and first == last:
+        if _coincide(first, last):
             return Bounds(_until(first), _from(first), _until(first), _from(first))
         return Bounds(
             _from(first),
-            _from(start_by) if start_by == first else _until(start_by),
-            _until(end_from) if end_from == last else _from(end_from),
+            _from(start_by) if _coincide(start_by, first) else _until(start_by),
+            _until(end_from) if _coincide(end_from, last) else _from(end_from),
             _until(last),
         )
+
+    def narrows_to(self, period: Period) -> bool:
+        """Whether the start may lie in the period, and is not already known to."""
+        low = self.before_start.instant if self.before_start else -inf
+        high = self.after_start.instant if self.after_start else inf
+        return low < period.end and period.start < high and not period.start <= low <= high <= period.end
 
     @property
     def words(self) -> str:
@@ -56,16 +66,24 @@ class Limits(NamedTuple):
                 return f"all of {core}"
             if not first and not last:
                 return f"under way throughout {core}"
-        parts = ("starts", _range(first, start_by)), ("ends", _range(end_from, last))
+        # That it ends after it starts, or starts before it ends, goes without saying.
+        starts = "" if not first and start_by == last else _range(first, start_by)
+        parts = ("starts", starts), ("ends", "" if not last and end_from == first else _range(end_from, last))
         return ", ".join(f"{verb} {when}" for verb, when in parts if when)
 
 
-def _from(instant: int | None) -> str | None:
-    return None if instant is None else _written(instant, instant % DAY == 0)
+def _coincide(first: Mark | None, second: Mark | None) -> bool:
+    return bool(first and second and first.instant == second.instant)
 
 
-def _until(instant: int | None) -> str | None:
-    return None if instant is None else _written(instant - 1, instant % DAY == 0)
+def _from(mark: Mark | None, back: int = 0) -> str | None:
+    if mark and mark.zone:
+        return _written(mark.instant - back - offset_seconds(mark.zone), whole_day=False) + "Z"
+    return _written(mark.instant - back, mark.instant % DAY == 0) if mark else None
+
+
+def _until(mark: Mark | None) -> str | None:
+    return _from(mark, back=1)
 
 
 def _written(second: int, whole_day: bool) -> str:
@@ -75,7 +93,7 @@ def _written(second: int, whole_day: bool) -> str:
 
 
 def _name(mark: Mark) -> str:
-    return first_and_last(mark.period)[not mark.opens]
+    return first_and_last(mark.period)[not mark.opens] + zone_name(mark.zone)
 
 
 def _range(low: Mark | None, high: Mark | None) -> str:
@@ -86,7 +104,7 @@ def _range(low: Mark | None, high: Mark | None) -> str:
         return f"{_name(low)} or later" if low.opens else f"after {_name(low)}"
     if low == high:
         return f"at the {'start' if low.opens else 'end'} of {_name(low)}"
-    gap = Period(low.instant, high.instant)
+    gap = Period(low.instant, high.instant, zone=low.zone or high.zone)
     # Links may put an event after Monday and before Tuesday, where the calendar has no room.
     if gap.start == gap.end:
         return f"between {_name(low)} and {_name(high)}"
@@ -106,11 +124,13 @@ def limits(ordering: Ordering, marks: list[Mark]) -> list[Limits]:
 
 
 def date_bounds(document: Document) -> dict[str, Bounds]:
-    """The bounds that follow from the links and the timex values, by event id. Takes linear time.
+    """The bounds that follow from the dates and the links, by event id. Takes linear time.
+
+    Of a model's links only the sure ones count, and a date that is only likely does not.
 
     A value that goes against the links yields, with a logged warning. Contradictory links raise ContradictionError.
     """
     require_document(document, "date_bounds")
     dated = dated_network(document, consistent_graph(document))
-    found = limits(Ordering(dated.graph), dated.marks)
+    found = limits(Ordering(sure_part(document, dated.graph)), dated.marks)
     return {event.id: found[document.numbers[event.id]].bounds for event in document.events}

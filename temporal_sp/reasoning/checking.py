@@ -125,7 +125,7 @@ def dated_network(document: Document, links: PointGraph) -> Network:
         log.warning(
             "%s: the links go against %s, left unused (%s); `tsp check` shows why",
             one_line(document.id),
-            counted(len(ids), "timex value"),
+            counted(len(ids), "timex value" if set(ids) <= document.periods.keys() else "date"),
             one_line(", ".join(ids), 60),
         )
     return found

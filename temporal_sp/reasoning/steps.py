@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from temporal_sp.document.records import Document, Link
+from temporal_sp.document.calendar import event_periods
+from temporal_sp.document.records import Document, Entity, Event, Link
 from temporal_sp.graph.points import GIVEN, PointGraph
 from temporal_sp.reasoning.wording import mention, period_name, sentence, within
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One fact of a proof or of a contradiction: a `link` of the document, or the value of the timex `timex`."""
+    """One fact of a proof or of a contradiction: a `link` of the document, or the date of the time or event `timex`."""
 
     text: str
     link: Link | None = None
@@ -32,14 +33,22 @@ def steps(document: Document, graph: PointGraph, path: list[int], backwards: boo
             continue
         seen.add(owner)
         if owner >= len(document.links):
-            timex = document.nodes[owner - len(document.links)].id
-            period = document.periods[timex]
-            when = period_name(period) if period.exact else f"some time {within(period)}"
-            yield Step(f"{mention(document, timex)} is {when}", timex=timex)
+            node = document.nodes[owner - len(document.links)]
+            yield Step(f"{mention(document, node.id)} {_dated(document, node)}", timex=node.id)
         else:
             link = document.links[owner]
             origin = document.nodes[(graph.late if backwards else graph.early)[edge] // 2].id
             yield link_step(document, link, turned=origin != link.source)
+
+
+def _dated(document: Document, node: Entity) -> str:
+    if isinstance(node, Event):
+        start, end = event_periods(document, node)
+        parts = [f"{verb} {within(period)}" for verb, period in (("starts", start), ("ends", end)) if period]
+        when = f"is {within(start)}" if start and start == end else " and ".join(parts)
+        return f"{when}, as {node.when_basis if start else 'stated'}"
+    period = document.periods[node.id]
+    return f"is {period_name(period)}" if period.exact else f"is some time {within(period)}"
 
 
 def link_step(document: Document, link: Link, turned: bool = False) -> Step:

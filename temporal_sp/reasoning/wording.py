@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from temporal_sp.document.records import Document, Entity
+from temporal_sp.document.records import Document, Entity, Event
 from temporal_sp.document.values import DAY, Period, calendar_day, instant
 from temporal_sp.graph.relations import Label, Relation, relation_meaning
 
@@ -51,8 +51,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def is_denied(event: Event) -> bool:
+    return event.status == "denied" if event.status else event.polarity == "NEG"
+
+
 def words(document: Document, entity: Entity) -> str:
-    return "the time of writing" if entity is document.dct else one_line(entity.text, 40)
+    """An event that is denied has "not" before it, so that no view or proof shows it as having happened."""
+    if entity is document.dct:
+        return "the time of writing"
+    return "not " * (isinstance(entity, Event) and is_denied(entity)) + one_line(entity.text, 40)
 
 
 def mention(document: Document, entity_id: str) -> str:
@@ -101,15 +108,30 @@ def _names(second: int) -> tuple[str, ...]:
     return of_year, of_month, f"{day} {of_month}", minute, f"{minute}:{second % 60:02}"
 
 
+def zone_name(offset: str) -> str:
+    """What follows a clock time that has this offset."""
+    return f" UTC{offset.removesuffix('Z').removesuffix(':00')}" if offset else ""
+
+
 def period_name(period: Period) -> str:
     first, last = first_and_last(period)
-    return first if first == last else f"{first} to {last}"
+    return (first if first == last else f"{first} to {last}") + zone_name(period.zone)
 
 
 def within(period: Period) -> str:
     """Such as `on 5 March 2024` or `in 1921`."""
     first, last = first_and_last(period)
     if first != last:
-        return f"between {first} and {last}"
+        return f"between {first} and {last}{zone_name(period.zone)}"
     length = period.end - period.start
-    return f"{'in' if length > DAY else 'on'} {first}"
+    return f"{'in' if length > DAY else 'on'} {first}{zone_name(period.zone)}"
+
+
+def offset_words(event: Event) -> str:
+    """The text's own words for how far an event is from another, such as `two weeks before admission`, or empty."""
+    return one_line(event.offset, 80)
+
+
+def status_words(event: Event) -> str:
+    """Empty for an event that happened."""
+    return "did not happen" if is_denied(event) else event.status.replace("happened", "")

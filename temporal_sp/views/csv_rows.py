@@ -8,12 +8,14 @@ from temporal_sp.document.records import Document, Event
 from temporal_sp.formats.cells import inert
 from temporal_sp.reasoning.arrangement import arranged
 from temporal_sp.reasoning.bounds import Bounds
+from temporal_sp.reasoning.wording import is_denied
 
 _BOUNDS = tuple(field.name for field in fields(Bounds))
 COLUMNS = (
     *("document", "kind", "id", "text", "start", "end", "value"),
     *_BOUNDS,
     *("relation", "target", "target_text", "confidence", "note"),
+    *("when", "when_basis", "offset", "status"),
 )
 
 
@@ -29,6 +31,8 @@ def write_csv(document: Document) -> bytes:
         if isinstance(node, Event):
             bounds = line.limits[number].bounds
             details = {"kind": "event"} | {key: getattr(bounds, key) for key in _BOUNDS}
+            details |= {key: inert(getattr(node, key)) for key in ("when", "when_basis", "offset")}
+            details["status"] = "denied" if is_denied(node) else node.status
         else:
             details = {"kind": "dct" if node is document.dct else "timex", "value": inert(node.value)}
         writer.writerow(cells[node.id] | details | ({"start": node.start, "end": node.end} if node.end else {}))

@@ -6,7 +6,7 @@ from temporal_sp.graph.relations import Relation
 from temporal_sp.reasoning.arrangement import caveats
 from temporal_sp.reasoning.checking import contradiction_report
 from temporal_sp.reasoning.reduction import essential_links
-from temporal_sp.reasoning.wording import one_line, words
+from temporal_sp.reasoning.wording import offset_words, one_line, status_words, words
 
 # Turned round, so that no arrow leads to an entity that starts earlier.
 _BACKWARDS = {Relation.AFTER, Relation.IAFTER, Relation.IS_INCLUDED, Relation.ENDS, Relation.STARTS_AFTER}
@@ -25,8 +25,10 @@ def write_dot(document: Document) -> bytes:
         "edge [fontname=Helvetica, fontsize=10]",
     ]
     for number, node in enumerate(document.nodes):
-        detail, style = (node.id, "rounded") if isinstance(node, Event) else (f"{node.id} {node.value}", "filled")
-        lines.append(f"n{number} [label={_quoted(words(document, node), detail)}, style={style}]")
+        details, style = (
+            (_details(node), "rounded") if isinstance(node, Event) else ([f"{node.id} {node.value}"], "filled")
+        )
+        lines.append(f"n{number} [label={_quoted(words(document, node), *details)}, style={style}]")
     cycle = {step.link for step in report.cycle}
     for link in (document.links[position] for position in sorted(kept)):
         source, target, relation = link.edge
@@ -37,6 +39,11 @@ def write_dot(document: Document) -> bytes:
         style += ", color=red, fontcolor=red, penwidth=2" if link in cycle else ""
         lines.append(f"n{document.numbers[source]} -> n{document.numbers[target]} [label={_quoted(label)}{style}]")
     return ("digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n").encode()
+
+
+def _details(event: Event) -> list[str]:
+    when = f"{event.when} ({event.when_basis})" if event.when_basis else event.when
+    return list(filter(None, (event.id, when, offset_words(event), status_words(event))))
 
 
 def _quoted(*lines: str) -> str:

@@ -4,10 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from temporal_sp.document.records import Document, Event
+from temporal_sp.document.records import Document
 from temporal_sp.graph.relations import Relation
-from temporal_sp.reasoning.arrangement import Arrangement, arranged, caveats
-from temporal_sp.reasoning.wording import counted, mention, one_line, period_name, phrase, words
+from temporal_sp.reasoning.arrangement import Arrangement, arranged, caveats, date_and_basis
+from temporal_sp.reasoning.wording import (
+    counted,
+    mention,
+    offset_words,
+    one_line,
+    period_name,
+    phrase,
+    status_words,
+    words,
+)
 
 
 def write_table(document: Document) -> bytes:
@@ -26,7 +35,9 @@ def write_table(document: Document) -> bytes:
             ]
         )
     elif document.events:
-        blocks.append(_aligned(("#", "Event", "Id", "When", "Order"), list(_event_rows(document, line))))
+        blocks.append(
+            _aligned(("#", "Event", "Id", "When", "Known", "Order", "Note"), list(_event_rows(document, line)))
+        )
     if links:
         names = {node.id: mention(document, node.id) for node in document.nodes}
         rows = [
@@ -44,14 +55,15 @@ def _percent(confidence: float | None) -> str:
 
 def _event_rows(document: Document, line: Arrangement) -> Iterator[tuple[str, ...]]:
     """A row's place could be taken for knowledge, so each says what is known of it against the row above."""
-    nodes = [node for node in line.rows if isinstance(document.nodes[node], Event)]
+    events = {document.numbers[event.id]: event for event in document.events}
+    nodes = [node for node in line.rows if node in events]
     started = line.ordering.last_before([2 * node for node in nodes], ties=False)
     ended = line.ordering.last_before([2 * node + 1 for node in nodes])
     inside = {(link.source, link.target) for link in document.links if link.relation is Relation.IS_INCLUDED}
     inside |= {(link.target, link.source) for link in document.links if link.relation is Relation.INCLUDES}
     moment = line.ordering.moment
     for row, node in enumerate(nodes):
-        event, above = document.nodes[node], nodes[row - 1]
+        event, above = events[node], nodes[row - 1]
         last_ended, _ = ended[2 * node]
         if not row:
             order = ""
@@ -65,7 +77,11 @@ def _event_rows(document: Document, line: Arrangement) -> Iterator[tuple[str, ..
             order = f"starts {'later' if started[2 * node][1] else 'no earlier'} than #{row}"
         else:
             order = f"after #{last_ended + 1}; " * (last_ended >= 0) + f"may start before or after #{row}"
-        yield str(row + 1), words(document, event), one_line(event.id), line.limits[node].words or "no date", order
+        when, basis = date_and_basis(document, line, event)
+        if offset := offset_words(event):
+            when, basis = (f"{when} ({offset})", basis) if when else (offset, "stated")
+        name = words(document, event)
+        yield str(row + 1), name, one_line(event.id), when or "no date", basis, order, status_words(event)
 
 
 def _aligned(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:

@@ -43,8 +43,8 @@ def cases(lines):
     It opened on [5 March 2020|2020-03-05], [March 6th, 2020|2020-03-06] or [the 7th of March 2020|2020-03-07].
     THE PLANT CLOSED ON [MARCH 5, 2020|2020-03-05].
     It was dated [2021-07-01|2021-07-01], [2021/07/02|2021-07-02], [03-Jul-2021|2021-07-03] and [04JUL2021|2021-07-04].
-    It failed at [2021-06-14T09:30:00+02:00|2021-06-14T09:30:00] and [2021-06-14 11:02|2021-06-14T11:02].
-    It was sent [Mon, 14 Jun 2021 10:15:00 GMT|2021-06-14T10:15:00].
+    It failed at [2021-06-14T09:30:00+02:00|2021-06-14T09:30:00+02:00], then [2021-06-14 11:02|2021-06-14T11:02].
+    It was sent [Mon, 14 Jun 2021 10:15:00 GMT|2021-06-14T10:15:00Z].
     It was sold in [2019-05|2019-05], in [03/2016|2016-03] and in [2020-W53|2020-W53].
     Sales at B&Q fell in [early 2018|2018|START].
     It grew from [mid-2019|2019|MID] until [the end of May 2021|2021-05|END].

@@ -12,6 +12,7 @@ from lxml import etree
 
 from temporal_sp.document.records import Document, Timex
 from temporal_sp.document.values import DAY, period
+from temporal_sp.document.zones import in_utc
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.anchors import BACK, FORWARD
 from temporal_sp.language.times.dates import locate
@@ -60,6 +61,7 @@ CREATED = (
 )
 VALUE = re.compile(
     r"""(BC)?[\dX]{2,4}(-[\dX]{2}(-[\dX]{2})?)? | [\dX]{4}-[\dX]{2}-[\dX]{2}T([\dX]{2}(:[\dX]{2}){1,2}|MO|AF|EV|NI)
+    | \d{4}-\d\d-\d\dT\d\d(:\d\d){1,2}(Z|[+-]\d\d:\d\d)
     | [\dX]{4}-(W[\dX]{2}(-([1-7]|WE))?|SP|SU|FA|WI|Q[1-4X]|H[12X]) | XXXX-WXX-[1-7]T(MO|AF|EV|NI)
     | (PAST|PRESENT|FUTURE)_REF | P(?=.)(([\d.]+|X)(DE|[LCYQMWD]))*(T(([\d.]+|X)[HMS])+)?""",
     re.VERBOSE,
@@ -136,7 +138,7 @@ def schema(data):
 def test_values_pass_the_timeml_schema(schema, random):
     root = etree.Element("TimeML")
     for number, timex in enumerate(checked_values(random)):
-        attributes = {"tid": f"t{number}", "type": timex.type, "value": timex.value, "mod": timex.mod}
+        attributes = {"tid": f"t{number}", "type": timex.type, "value": in_utc(timex.value), "mod": timex.mod}
         etree.SubElement(root, "TIMEX3", {key: value for key, value in attributes.items() if value})
     schema.assertValid(root)
 

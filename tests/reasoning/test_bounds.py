@@ -1,4 +1,4 @@
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from itertools import combinations
 
 import pytest
@@ -10,6 +10,7 @@ from temporal_sp.graph.relations import Relation
 from temporal_sp.reasoning.arrangement import arranged
 from temporal_sp.reasoning.bounds import Bounds, date_bounds
 from temporal_sp.reasoning.checking import check
+from temporal_sp.reasoning.questions import ask
 from temporal_sp.runtime.errors import ContradictionError
 from tests.reasoning.documents import VALUES, day, document, of_edges, worlds
 from tests.timelines import HOLDS, edge_lists, models
@@ -105,3 +106,33 @@ def test_json_holds_the_bounds_and_reading_ignores_them():
         "latest_end": None,
     }
     assert from_json(record, "story", "story") == story
+
+
+def dated(story, **events):
+    return replace(story, events=tuple(replace(event, **events.get(event.id, {})) for event in story.events))
+
+
+@pytest.mark.parametrize(
+    ("basis", "earliest"), [("stated", "1836-03-01"), ("inferred", "1836-03-01"), ("likely", None)]
+)
+def test_a_date_that_is_only_likely_bounds_nothing(basis, earliest):
+    story = dated(document("fell fled", "fell BEFORE fled"), fell={"when": "1836-03", "when_basis": basis})
+    assert date_bounds(story)["fled"].earliest_start == earliest
+
+
+def test_a_range_bounds_both_ends():
+    story = dated(document("fell"), fell={"when": "2016-02", "when_basis": "stated", "until": "2016-05"})
+    assert date_bounds(story)["fell"] == Bounds("2016-02-01", "2016-02-29", "2016-05-01", "2016-05-31")
+
+
+@pytest.mark.parametrize(("confidence", "earliest"), [("", "1836-04-01"), ("0.95", "1836-03-01"), ("0.89", None)])
+def test_a_model_s_link_counts_only_if_sure_and_not_past_a_whole_month(confidence, earliest):
+    story = document("fled March", f"fled AFTER March {confidence}", March="1836-03")
+    assert date_bounds(story)["fled"].earliest_start == earliest
+
+
+def test_the_dates_of_events_prove_an_order_and_yield_to_the_user_s_links():
+    days = {name: {"when": day, "when_basis": "stated", "until": day} for name, day in (("a", "1921"), ("b", "1958"))}
+    answer = ask(dated(document("a b"), **days), "a", "b")
+    assert (answer.relation, answer.proof[0].text) == ("BEFORE", "“a” (a) is in 1921, as stated")
+    assert set(check(dated(document("a b", "b BEFORE a"), **days)).warnings[0].ids) == {"a", "b"}

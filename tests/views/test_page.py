@@ -18,7 +18,7 @@ from tests.timelines import HOLDS
 
 FLOOD = document(
     "said flooded failed rained Monday worried",
-    "failed BEFORE flooded 0.93, flooded IS_INCLUDED Monday 0.8, said IS_INCLUDED t0 0.6, rained INCLUDES flooded 0.4",
+    "failed BEFORE flooded 0.93, flooded IS_INCLUDED Monday 0.9, said IS_INCLUDED t0 0.6, rained INCLUDES flooded 0.4",
     dct="2024-03-05",
     Monday="2024-03-04",
 )
@@ -78,8 +78,8 @@ def test_choosing_an_event_shows_what_is_before_during_and_after(show):
     page.click("mark:text('flooded')")
     assert "on 4 Mar 2024" in page.inner_text("#chosen")
     assert listed(page, "before") == ["failed 93%"]
-    assert sorted(listed(page, "during")) == ["Monday spans it 80%", "rained spans it 40%"]
-    assert listed(page, "after") == ["the time of writing inferred 80%", "said inferred 60%"]
+    assert sorted(listed(page, "during")) == ["Monday spans it 90%", "rained spans it 40%"]
+    assert listed(page, "after") == ["the time of writing inferred 90%", "said inferred 60%"]
     assert page.locator("mark[data-side=unknown]").all_inner_texts() == ["worried"]
     page.check("#related")
     assert page.locator(".row:visible").count() == 6
@@ -88,11 +88,11 @@ def test_choosing_an_event_shows_what_is_before_during_and_after(show):
 def test_the_slider_hides_weak_links_and_the_dates_that_rest_on_them(show):
     page = show(FLOOD)
     page.click("mark:text('flooded')")
-    page.fill("#threshold", "80")
-    assert page.inner_text("#shown") == "80% · 2 left"
-    assert listed(page, "during") == ["Monday spans it 80%"]
+    page.fill("#threshold", "90")
+    assert page.inner_text("#shown") == "90% · 2 left"
+    assert listed(page, "during") == ["Monday spans it 90%"]
     assert [page.inner_text(f"#row-{n} .when") for n in (0, 1)] == ["", "on 4 Mar 2024"]
-    page.fill("#threshold", "85")
+    page.fill("#threshold", "95")
     assert (listed(page, "after"), page.inner_text("#row-1 .when")) == ([], "")
     assert not show(document("a b", "a BEFORE b")).is_visible("#threshold")
 

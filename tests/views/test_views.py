@@ -22,7 +22,7 @@ from tests.timelines import edge_lists, entailed, models
 
 FLOOD = document(
     "said flooded failed Monday worried",
-    "failed BEFORE flooded 0.93, flooded IS_INCLUDED Monday 0.8, said IS_INCLUDED t0 0.6, said VAGUE worried 0.5",
+    "failed BEFORE flooded 0.93, flooded IS_INCLUDED Monday 0.9, said IS_INCLUDED t0 0.6, said VAGUE worried 0.5",
     dct="2024-03-05",
     Monday="2024-03-04",
 )
@@ -55,15 +55,15 @@ def test_the_table():
     assert write_table(FLOOD).decode().split("\n") == [
         "story: 4 events, 3 links, written 5 March 2024",
         "",
-        "#  Event    Id       When                     Order",
-        "1  failed   failed   4 March 2024 or earlier",
-        "2  flooded  flooded  on 4 March 2024          after #1",
-        "3  said     said     on 5 March 2024          after #2",
-        "4  worried  worried  no date                  may start before or after #3",
+        "#  Event    Id       When                     Known     Order",
+        "1  failed   failed   4 March 2024 or earlier  inferred",
+        "2  flooded  flooded  on 4 March 2024          inferred  after #1",
+        "3  said     said     no date                            after #2",
+        "4  worried  worried  no date                            may start before or after #3",
         "",
         "Link                                                      Confidence",
         "“failed” (failed)    is before  “flooded” (flooded)        93%",
-        "“flooded” (flooded)  is during  “Monday” (Monday)          80%",
+        "“flooded” (flooded)  is during  “Monday” (Monday)          90%",
         "“said” (said)        is during  the time of writing (t0)   60%",
         "",
         "1 pair marked vague, with no known order, not listed.",
@@ -79,7 +79,7 @@ def test_the_table_claims_an_order_exactly_where_there_is_one(edges):
     claims |= {"starts with": ["STARTS_WITH"], "starts later than": ["STARTS_AFTER"]}
     for place, node in enumerate(nodes[1:], 1):
         assert not any(entailed(4, edges, (node, above, "STARTS_BEFORE")) for above in nodes[:place])
-        for phrase, row in (claim.split(" #") for claim in table[place][4].split("; ")):
+        for phrase, row in (claim.split(" #") for claim in table[place][-1].split("; ")):
             other = nodes[int(row) - 1]
             if phrase == "may start before or after":
                 assert all(models(4, [*edges, (node, other, r)]) for r in ("STARTS_BEFORE", "STARTS_AFTER"))

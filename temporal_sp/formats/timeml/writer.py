@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape, quoteattr
 from lxml import etree
 
 from temporal_sp.document.records import Document, Entity, Event, Link, Timex, fresh_ids
+from temporal_sp.document.zones import in_utc
 from temporal_sp.formats.timeml.reader import Annotation
 from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, Run, attributes, parse_xml
 from temporal_sp.graph.relations import Relation
@@ -99,13 +100,14 @@ def _update(element: Element, old: Entity, new: Entity, fields: dict[str, str]) 
             for spelling in [spelling for spelling in element.attrib if spelling.lower() == key]:
                 del element.attrib[spelling]
             if getattr(new, name):
-                element.set(key, _clean(getattr(new, name)))
+                element.set(key, _clean(in_utc(getattr(new, name))))
 
 
 def _tag(document: Document, root: Element, entity: Entity) -> Element:
     if isinstance(entity, Event):
         return _element(root, "EVENT", {"eid": entity.eid, "class": entity.event_class or "OCCURRENCE"})
-    values = {key: getattr(entity, name) for key, name in _TIMEX_FIELDS.items()}
+    # The schema allows no offset but Z.
+    values = {key: getattr(entity, name) for key, name in _TIMEX_FIELDS.items()} | {"value": in_utc(entity.value)}
     return _element(root, "TIMEX3", values | {"functionInDocument": "CREATION_TIME" if entity is document.dct else ""})
 
 

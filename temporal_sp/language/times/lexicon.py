@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from temporal_sp.document.zones import ABBREVIATIONS
 from temporal_sp.language.times.meaning import SPEECH, UNKNOWN, Slots
 
 Entries = dict[str, Slots]
@@ -93,7 +94,12 @@ HELPER_WORDS: dict[str, Entries] = {
     "FILLER": _all("more additional further extra consecutive straight successive full whole long business working "
                    "trading calendar"),
     "STRETCH": _all("past last next coming previous preceding following first final latest"),
-    "ZONE": _all("utc gmt z est edt cst cdt mst mdt pst pdt et pt ct bst cet cest eet ist jst aest aedt"),
+    "ZONE": {name: {"zone": name} for name in ABBREVIATIONS if name not in ("wet", "mt")},
+    "REGION": _each(
+        "zone",
+        (*(f"America/{city}" for city in ("New_York", "Chicago", "Denver", "Los_Angeles", "Anchorage")), "hst", "utc"),
+        "eastern, central, mountain, pacific, alaska, hawaii, universal greenwich",
+    ),
     "TO": _all("to through thru until till and or -"),
 }  # fmt: skip
 

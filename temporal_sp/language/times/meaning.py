@@ -45,6 +45,8 @@ class Meaning(NamedTuple):
     dial: str = ""
     # MO, MI, AF, EV or NI.
     part: str = ""
+    # As `zones.zone_named` takes it.
+    zone: str = ""
 
     amount: float | None = None
     unit: str = ""

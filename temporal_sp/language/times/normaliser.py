@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from temporal_sp.document.zones import zoned
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.anchors import BACK, FORWARD, Anchors
 from temporal_sp.language.times.clock import on_day
@@ -137,13 +138,15 @@ def _timed(meaning: Meaning, day: Stretch | None, unplaced: str, follows: bool) 
     """`unplaced` is what is known of the day if it is not on the calendar."""
     time, point = on_day(meaning, day if day and day.within("day") else None, follows)
     date = _WHOLE_DAY.match(Stretch(point.day).value if point else unplaced)
-    return Normal("TIME", f"{date[0] if date else _SOME_DAY}T{time}", meaning.mod, point if date else None)
+    value = zoned(f"{date[0] if date else _SOME_DAY}T{time}", meaning.zone)
+    return Normal("TIME", value, meaning.mod, point if date else None)
 
 
 def _range(site: Site, anchors: Anchors) -> tuple[Normal, Normal]:
     """The end that says more is placed first, and the other is reckoned from it."""
     start, end = site.meaning, site.last_meaning
-    start = start._replace(bc=start.bc or end.bc)
+    start = start._replace(bc=start.bc or end.bc, zone=start.zone or end.zone)
+    end = end._replace(zone=end.zone or start.zone)
     if start.hour is not None and not start.dial and end.dial in ("am", "pm"):
         same_half = start.hour % 12 <= (end.hour or 0) % 12
         start = start._replace(dial=end.dial if same_half else {"am": "pm", "pm": "am"}[end.dial])

@@ -4,6 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from temporal_sp.document.values import DAY, calendar_day, instant, period
+from temporal_sp.document.zones import split_offset
 
 # Typical lengths, for comparing grains. Arithmetic on months and years is exact.
 SECONDS = {
@@ -59,7 +60,8 @@ class Stretch(NamedTuple):
 
     @classmethod
     def of_value(cls, value: str) -> "Stretch | None":
-        """The point that a TIMEX3 value names; for a part of a day, the day."""
+        """The point that a TIMEX3 value names, on its own clock; for a part of a day, the day."""
+        value = split_offset(value)[0]
         found = period(value)
         if found and not found.exact:
             found = period(value.partition("T")[0])

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from temporal_sp.document.network import sure_part
 from temporal_sp.document.records import Document, Event
 from temporal_sp.reasoning.arrangement import Arrangement
 from temporal_sp.reasoning.bounds import limits
@@ -40,14 +41,15 @@ def page_data(document: Document, line: Arrangement) -> dict[str, Any]:
     """Edges are `[early, late, strict, percent]`, sorted so that one pass nearly always settles a search."""
     graph, ordering = line.graph, line.ordering
     percents = [_CERTAIN if link.confidence is None else round(100 * link.confidence) for link in document.links]
-    percent = np.array(percents + [_CERTAIN] * (len(document.nodes) + 1))[graph.owner]
+    by_owner, sure = np.array(percents + [_CERTAIN] * (len(document.nodes) + 1)), sure_part(document, graph)
+    percent = by_owner[graph.owner]
     rank = np.argsort(ordering.order)[ordering.moment] if graph.size else graph.early
     edges = np.stack([graph.early, graph.late, graph.strict, percent], axis=1)
     dates: list[list[tuple[int, str]]] = [[] for _ in document.nodes]
     # A date rests on links too, so it is worked out again for each position of the slider that hides one.
-    hiding = {(weight // SLIDER_STEP + 1) * SLIDER_STEP for weight in percent.tolist() if weight < 100}
+    hiding = {(weight // SLIDER_STEP + 1) * SLIDER_STEP for weight in by_owner[sure.owner].tolist() if weight < 100}
     for threshold in sorted({0} | hiding):
-        found = limits(Ordering(graph.subgraph(percent >= threshold)), line.marks)
+        found = limits(Ordering(sure.subgraph(by_owner[sure.owner] >= threshold)), line.marks)
         for history, when in zip(dates, (_short(limit.words) for limit in found), strict=True):
             if not history or history[-1][1] != when:
                 history.append((threshold, when))

@@ -1,5 +1,7 @@
 """Clock times and parts of the day, alone or with their day."""
 
+import re
+
 from temporal_sp.language.times.chart import Rule
 from temporal_sp.language.times.meaning import SPEECH, STORY, Slots
 from temporal_sp.language.times.rules.notation import (
@@ -77,12 +79,20 @@ def _to_the_hour(parts: list[Slots]) -> Slots | None:
 
 
 def _first(parts: list[Slots]) -> Slots:
-    """The same moment in another time zone adds nothing: values are on the text's own clock."""
+    """The same moment in another time zone adds nothing."""
     return parts[0]
 
 
-def _without_zone(parts: list[Slots]) -> Slots:
-    return parts[0] | parts[2]
+def _ahead(parts: list[Slots]) -> Slots | None:
+    """The size of an offset from UTC, which its sign precedes."""
+    hour, minute = parts[-1]["hour"], parts[-1].get("minute", 0)
+    sign = next(part["sign"] for part in parts if "sign" in part)
+    return {"zone": f"{'-' if sign < 0 else '+'}{hour:02}:{minute:02}"} if hour <= 14 and minute % 15 == 0 else None
+
+
+def _has_offset(site: Site) -> bool:
+    """As in "5 March 10:15:00 -0800", but not in "5 March 10:15-11:00"."""
+    return bool(re.search(r"\+[\d:]+$|-\d{4}$|:\d\d:[\d.]+-\d\d:\d\d$", site.phrase))
 
 
 CLOCKS = (
@@ -99,8 +109,19 @@ CLOCKS = (
     Rule("FACE", "MINUTES -? past HOUR", {"guard": introduced}, _past_the_hour),
     Rule("FACE", "a? quarter to HOUR", {"guard": introduced}, _to_the_hour),
     rule("LOCAL", "FACE"),
-    rule("LOCAL", "FACE|MILITARY ZONE", guard=None),
-    rule("LOCAL", "FACE local|eastern|central|pacific time", guard=None),
+    rule("SIGN", "+", sign=1),
+    rule("SIGN", "-", sign=-1),
+    Rule("OFFSET", "SIGN DIGITAL|MILITARY|PADDED", {}, _ahead),
+    Rule("NAMED_ZONE", "utc|gmt SIGN HOUR|DIGITAL|PADDED|MILITARY", {}, _ahead),
+    rule("NAMED_ZONE", "ZONE"),
+    rule("NAMED_ZONE", "local time"),
+    rule("NAMED_ZONE", "coordinated? REGION standard|daylight|mean? time"),
+    rule("NAMED_ZONE", "central european summer? time", zone="Europe/Paris"),
+    rule("NAMED_ZONE", "british summer time", zone="+01:00"),
+    rule("LOCAL", "FACE|MILITARY NAMED_ZONE", guard=None),
+    rule("LOCAL", "FACE ( NAMED_ZONE )", guard=None),
+    rule("LOCAL", "FACE eastern", zone="et", guard=None),
+    rule("LOCAL", "FACE pacific", zone="pt", guard=None),
     rule("CLOCK", "LOCAL"),
     Rule("CLOCK", "LOCAL ( LOCAL )", {"guard": None}, _first),
     rule("CLOCK", "FACE in the PART", guard=None),
@@ -129,6 +150,7 @@ CLOCKS = (
     rule("DATE", "ROUGHLY? MILITARY", guard=_military),
     rule("DATE", "ROUGHLY? MILITARY on DAY", guard=_military),
     rule("TIME", "DAY|DAY_PART ,? at ROUGHLY CLOCK", guard=None),
-    rule("TIME", "FULL_DATE t DIGITAL z?", dial="24"),
-    Rule("TIME", "FULL_DATE t DIGITAL +|- DIGITAL|MILITARY|PADDED", {"dial": "24"}, _without_zone),
+    rule("TIME", "FULL_DATE t DIGITAL ZONE|OFFSET?", dial="24"),
+    rule("TIME", "DAY ,|:? DIGITAL OFFSET", dial="24", guard=_has_offset),
+    rule("TIME", "SHORT_WEEKDAY? MONTH DAY_NUMBER DIGITAL ZONE? YEAR", dial="24", guard=None),
 )
