@@ -31,7 +31,7 @@ class Event:
     it ends, where the text tells that. `offset` holds the words that place it by another event, such as "two weeks
     before admission". Mentions of one event share a `cluster`.
     `salience`, from 0 to 1, is how much it matters. `position` rises with the likeliest order of the starts. `summary`
-    says who did what, in the document's words.
+    says who did what, in the document's words, and `lemma` is its word's dictionary form.
     """
 
     id: str
@@ -56,6 +56,7 @@ class Event:
     salience: float | None = None
     position: float | None = None
     summary: str = ""
+    lemma: str = ""
 
     def __post_init__(self) -> None:
         if self.status and self.status not in STATUSES:

@@ -24,7 +24,7 @@ Record = TypeVar("Record", Event, Timex)
 _FIELDS = {kind: fields(kind) for kind in (Event, Timex)}
 _JSON_NAMES = {"event_class": "class"}
 _CONVERSIONS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(("eid", "modality", "timex", "offset", "cluster", "summary"), str),
+    **dict.fromkeys(("eid", "modality", "timex", "offset", "cluster", "summary", "lemma"), str),
     **dict.fromkeys(("status", "when_basis"), str.lower),
     **dict.fromkeys(("salience", "position"), float),
 }

@@ -2,9 +2,11 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
+from temporal_sp.graph.meanings import Order, allen_set
 from temporal_sp.graph.relations import Label, Relation
 
 Edge = tuple[Hashable, Hashable, Label]
+_ACROSS = [(a, b) for a in range(4) for b in range(4) if a >> 1 != b >> 1]
 
 
 def _bits(mask: int) -> Iterator[int]:
@@ -97,6 +99,16 @@ class Closure:
         for early, late, strict in relation.orders:
             self.order(points[early], points[late], strict)
         return True
+
+    def possible(self, source: Hashable, target: Hashable) -> int:
+        """The set of Allen's relations that the pair may still have."""
+        points = self._points(source, target)
+        known = (
+            Order(a, b, self.precedes(points[a], points[b], True))
+            for a, b in _ACROSS
+            if self.precedes(points[a], points[b], False)
+        )
+        return allen_set(tuple(known))
 
     def relation(self, source: Hashable, target: Hashable, among: Iterable[Label]) -> Label:
         """The first of `among` that follows, else VAGUE."""

@@ -12,7 +12,7 @@ from temporal_sp.language.event_features import BITS, CLASS, EXTENT, VERSION, Fa
 from temporal_sp.language.event_rules import DOUBTFUL, event_spans, hinted
 from temporal_sp.language.grammar import grammar
 from temporal_sp.language.parsing import Parsed, Words
-from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.arrays import Bools, Floats, Ints
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.places import ASSETS
 
@@ -56,10 +56,20 @@ class EventTagger:
     def find(self, document: Document, words: Words) -> tuple[Event, ...]:
         """The events of the text, under ids that the document does not use. Its own events are not consulted."""
         facts, free = Facts(words), free_tokens(document, words)
-        tokens = facts.candidates(free)
-        scores = self.extent.scores(facts.features(tokens, EXTENT))[:, 0]
+        tokens, scores = self.extent_scores(facts, free)
         doubtful = tokens[(scores > DOUBTFUL) & (scores <= 0)].tolist()
         chosen = tokens[scores > 0].tolist() + [token for token in doubtful if hinted(words, token)]
+        return self.events_at(chosen, document, words, facts, free)
+
+    def extent_scores(self, facts: Facts, free: Bools) -> tuple[Ints, Floats]:
+        """The tokens that could be events, and the log-odds that each is one."""
+        tokens = facts.candidates(free)
+        return tokens, self.extent.scores(facts.features(tokens, EXTENT))[:, 0]
+
+    def events_at(
+        self, chosen: list[int], document: Document, words: Words, facts: Facts, free: Bools
+    ) -> tuple[Event, ...]:
+        """These tokens as events, with their attributes."""
         spans = event_spans(words, chosen, free)
         classes = self._classes(facts, [token for token, _, _ in spans])
         taken = _ids_in(document)

@@ -19,7 +19,13 @@ class TimeFinder(Protocol):
 
 
 EVENT_FINDERS = Registry[EventFinder](
-    "event finder", "event_finders", {"tagger": "temporal_sp.language.events:tagged_events"}
+    "event finder",
+    "event_finders",
+    {
+        "tagger": "temporal_sp.language.events:tagged_events",
+        "compact": "temporal_sp.scorers.compact.events:timeml_events",
+        "timeline": "temporal_sp.scorers.compact.events:timeline_events",
+    },
 )
 TIME_FINDERS = Registry[TimeFinder](
     "time finder", "time_finders", {"rules": "temporal_sp.language.times.finder:find_timexes"}

@@ -12,6 +12,7 @@ from temporal_sp.scorers.registry import CANDIDATE_RULES
 
 # Text with no sentence breaks, such as a list, would otherwise pair everything with everything.
 MAX_NODE_GAP = 40
+_NEIGHBOURS, _LANDMARKS = 100, 16
 
 
 def nearby_pairs(parsed: Parsed, window: int) -> Ints:
@@ -42,3 +43,27 @@ def nearby_candidates(parsed: Parsed, profile: Profile) -> Ints:
         verbs = [isinstance(node, Event) and parsed.words.tags[token].startswith("VB") for node, token in tokens]
         wanted &= np.array(verbs, dtype=bool)[pairs].all(axis=1)
     return pairs[wanted]
+
+
+def timeline_candidates(parsed: Parsed, profile: Profile) -> Ints:
+    """Pairs of events however far apart, in a number that grows linearly.
+
+    Each event has its neighbours in the text, a few landmarks spread over the whole document, dated ones for choice,
+    and the last events of the same stem.
+    """
+    nodes = parsed.document.nodes
+    events = np.array([n for n, node in enumerate(nodes) if isinstance(node, Event)], dtype=np.int64)
+    places = np.arange(len(events))
+    partners = np.minimum(len(events) - 1 - places, _NEIGHBOURS)
+    pairs = [np.column_stack([np.repeat(places, partners), spread(places + 1, partners)])]
+    if len(events) > _NEIGHBOURS:
+        dated = np.flatnonzero([bool(getattr(nodes[n], "when", "")) for n in events.tolist()])
+        for among in (dated, places):
+            landmarks = among[:: len(among) // _LANDMARKS + 1]
+            pairs.append(np.column_stack([np.tile(places, len(landmarks)), np.repeat(landmarks, len(places))]))
+        stems = np.array([parsed.words.lemmas[token][:4] for token in parsed.main_tokens[events].tolist()])
+        order = np.argsort(stems, kind="stable")
+        pairs += [np.column_stack([order[:-k], order[k:]])[stems[order[:-k]] == stems[order[k:]]] for k in (1, 2, 3)]
+    ends = np.sort(np.concatenate(pairs), axis=1)
+    keys = np.unique((ends @ [len(events), 1])[ends[:, 0] < ends[:, 1]])
+    return events[np.column_stack(np.divmod(keys, max(len(events), 1)))]

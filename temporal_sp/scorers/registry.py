@@ -35,6 +35,9 @@ SCORERS = Registry[ScorerKind](
             "temporal_sp.training.trainer:SparseTrainer",
             ("ap", "ibt"),
         ),
+        "compact": ScorerKind(
+            "temporal_sp.scorers.compact.scorer:CompactScorer", "temporal_sp.training.compact.method:CompactTrainer"
+        ),
         "pairwise": ScorerKind("temporal_sp.scorers.neural.pairwise:PairwiseScorer", _BILSTM),
         "gcl": ScorerKind("temporal_sp.scorers.neural.gcl:ContextScorer", _BILSTM),
         "encoder": ScorerKind(
@@ -45,7 +48,12 @@ SCORERS = Registry[ScorerKind](
 )
 # Each gives the sorted pairs of node numbers, i < j, that a profile is to label.
 CANDIDATE_RULES = Registry[Callable[["Parsed", "Profile"], "Ints"]](
-    "candidate rule", "candidate_rules", {"nearby": "temporal_sp.scorers.candidates:nearby_candidates"}
+    "candidate rule",
+    "candidate_rules",
+    {
+        "nearby": "temporal_sp.scorers.candidates:nearby_candidates",
+        "timeline": "temporal_sp.scorers.candidates:timeline_candidates",
+    },
 )
 # The perceptron's settings: ours or the paper's.
 RECIPES = ("tuned", "paper")

@@ -31,7 +31,7 @@ class Backbone:
     """
 
     def __init__(self, name: str) -> None:
-        self.tokenizer, model = _download(name)
+        self.tokenizer, model = pretrained(name)
         self.store: Path | None = None
         self.width: int = model.config.hidden_size
         self.capacity: int = model.config.max_position_embeddings - 4
@@ -101,7 +101,7 @@ def _quiet() -> Iterator[None]:
             logs.enable_progress_bar()
 
 
-def _download(name: str) -> tuple[Any, Any]:
+def pretrained(name: str) -> tuple[Any, Any]:
     """The cached copy if there is one, so that only the first use needs the network."""
     for local in (True, False):
         try:

@@ -1,30 +1,17 @@
-"""The encoder's scores mixed with those of a sparse model, which knows other things and errs elsewhere."""
+"""The model `encoder`: the large encoder together with a sparse model."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.scorers.mix import Mix
 from temporal_sp.scorers.neural.encoder import EncoderScorer
-from temporal_sp.scorers.scorer import NEVER_VAGUE, State
+from temporal_sp.scorers.scorer import State
 from temporal_sp.scorers.sparse.linear import SparseScorer
-
-
-class Mix(NamedTuple):
-    """Weights on the two scorers' logits, and on their log-odds of vague."""
-
-    encoder: float = 0.6
-    sparse: float = 0.6
-    encoder_vague: float = 0.6
-    sparse_vague: float = 0.4
-
-    def of(self, encoder: Floats, sparse: Floats) -> Floats:
-        definite = self.encoder * encoder[:, :-1] + self.sparse * sparse[:, :-1]
-        odds = self.encoder_vague * encoder[:, -1] + self.sparse_vague * sparse[:, -1]
-        return np.column_stack([definite, np.where(encoder[:, -1] == NEVER_VAGUE, NEVER_VAGUE, odds)])
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,14 @@ import temporal_sp as tsp
 from temporal_sp.graph.schemes import INTERVAL
 from temporal_sp.model.file import model_path
 from temporal_sp.runtime.errors import InputError, UnavailableError
+from temporal_sp.scorers.mix import Mix
 from temporal_sp.scorers.neural.backbone import Backbone, Upper
 from temporal_sp.scorers.neural.encoder import EncoderScorer
-from temporal_sp.scorers.neural.mixture import Mix
 from temporal_sp.scorers.neural.tensors import device
 from temporal_sp.scorers.scorer import NEVER_VAGUE
 from temporal_sp.training.examples import TrainingSet
-from temporal_sp.training.neural.encoder_method import fit_mix
 from temporal_sp.training.neural.encoder_training import EncoderSettings, hinge, train_encoder
+from temporal_sp.training.neural.mixing import fit_mix
 from temporal_sp.training.neural.supervision import log_probabilities
 
 

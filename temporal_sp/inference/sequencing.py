@@ -1,0 +1,70 @@
+"""From comparisons of a document's events to one likeliest order, and to the few links that say all that is sure of it.
+
+Pairs are judged one by one, and far ones badly. So each pair's own log-odds are blended with those that follow from
+one position for each event, fitted to all the pairs and to the dates. Local moves then make one order of the blend.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from temporal_sp.document.values import Period
+from temporal_sp.graph.closure import Closure
+from temporal_sp.graph.relations import Relation
+from temporal_sp.inference.ranking import fit_positions, improved_ranks
+from temporal_sp.runtime.arrays import Bools, Floats, Ints
+
+# The weights of a pair's own log-odds and of the positions', and what favours the order of the text. Fitted on dev.
+_OWN, _POSITIONS, _TEXT_ORDER = 0.55, 0.45, 0.0
+# What is settled counts as these log-odds, with this weight against a pair of neighbours.
+_SETTLED, _SETTLED_WEIGHT = 8.0, 2.0
+_STRETCH = 400
+
+
+@dataclass(frozen=True)
+class Sequenced:
+    """`positions` rise strictly with the order, and their differences are about log-odds.
+
+    `odds` has, for each pair, the log-odds that its first event starts first, or 0 where that goes against the order.
+    """
+
+    positions: Floats
+    odds: Floats
+
+
+def by_dates(pairs: Ints, periods: Sequence[Period | None]) -> Ints:
+    """For each pair: 1 if the periods in which they start put its first event first, -1 if second, else 0."""
+    bounds = np.array([(p.start, p.end) if p else (-np.inf, np.inf) for p in periods]).reshape(-1, 2)
+    first, second = bounds[pairs[:, 0]], bounds[pairs[:, 1]]
+    return (first[:, 1] <= second[:, 0]).astype(np.int64) - (second[:, 1] <= first[:, 0])
+
+
+def sequenced(size: int, pairs: Ints, own: Floats, weights: Floats, settled: Ints) -> Sequenced:
+    """`own` is each pair's log-odds, and `weights` how far to trust it. `settled` is as `by_dates` gives."""
+    known = settled != 0
+    own, weights = np.where(known, _SETTLED * settled, own), np.where(known, _SETTLED_WEIGHT, weights)
+    positions = fit_positions(size, pairs, 0.5 + 0.5 * np.tanh(own / 2), weights)
+    blend = _OWN * own + _POSITIONS * (positions[pairs[:, 1]] - positions[pairs[:, 0]]) + _TEXT_ORDER
+    blend = np.where(known, own, blend)
+    ranks = improved_ranks(positions, pairs, np.where(known, 1000.0 * settled, weights * np.tanh(blend / 2)))
+    agrees = (ranks[pairs[:, 0]] < ranks[pairs[:, 1]]) == (blend > 0)
+    return Sequenced(np.sort(positions)[ranks].round(3) + 0.001 * ranks, blend * agrees)
+
+
+def essential_pairs(pairs: Ints, odds: Floats, wanted: Bools, free: Bools) -> Ints:
+    """The numbers of the `wanted` pairs that do not follow from surer ones. Those that are `free` need no link.
+
+    So the weakest step of the best chain between two events is as sure as with all the pairs. A long document goes a
+    stretch at a time, which keeps the cost linear.
+    """
+    chosen, kept = np.flatnonzero(wanted | free), []
+    stretches = pairs[chosen, 0] // _STRETCH
+    order = np.lexsort((pairs[chosen, 1] - pairs[chosen, 0], -np.abs(odds[chosen]).round(1), ~free[chosen], stretches))
+    for part in np.split(chosen[order], np.flatnonzero(np.diff(stretches[order])) + 1):
+        closure = Closure()
+        for number, (i, j), forward in zip(part.tolist(), pairs[part].tolist(), (odds[part] > 0).tolist(), strict=True):
+            edge = (i, j, Relation.STARTS_BEFORE) if forward else (j, i, Relation.STARTS_BEFORE)
+            if not closure.entails(*edge) and closure.add(*edge) and not free[number]:
+                kept.append(number)
+    return np.array(sorted(kept), dtype=np.int64)

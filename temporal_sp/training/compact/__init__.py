@@ -1,0 +1,1 @@
+"""Training the compact scorer and exporting it, with the extra `neural`."""

@@ -1,0 +1,80 @@
+"""`learn --method compact`: the network, its export, a sparse model, and the weights that mix the two."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from temporal_sp.graph.schemes import Scheme
+from temporal_sp.language.annotator import Annotator
+from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.workers.pool import Workers
+from temporal_sp.scorers.compact.encoder import Encoder
+from temporal_sp.scorers.compact.pieces import Vocabulary
+from temporal_sp.scorers.compact.scorer import CompactScorer
+from temporal_sp.scorers.neural.tensors import device, seeded
+from temporal_sp.scorers.sparse.linear import SparseScorer
+from temporal_sp.training.compact.export import exported
+from temporal_sp.training.compact.fitting import CompactSettings, fit_network
+from temporal_sp.training.compact.network import Network
+from temporal_sp.training.compact.pretrained import pretrained_bert
+from temporal_sp.training.compact.targets import has_own_head, lessons_of
+from temporal_sp.training.examples import TrainingSet
+from temporal_sp.training.neural.mixing import fit_mixes
+from temporal_sp.training.options import configured
+from temporal_sp.training.trainer import SparseTrainer
+
+log = logging.getLogger(__name__)
+
+
+class CompactTrainer:
+    refits = False
+
+    def __init__(self, method: str, options: Mapping[str, Any], workers: Workers) -> None:
+        self._settings = configured(CompactSettings(), method, options)
+        self._sparse = SparseTrainer("ibt", {}, workers)
+        # A wrong name should fail before the corpora are parsed.
+        pretrained_bert(self._settings.encoder, self._settings.layers)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return asdict(self._settings) | {"checkpoint": None}
+
+    def fit(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
+        scorer = train_compact([_with_times(part) for part in sets], self._settings, seed)
+        if not (headed := [part for part in sets if has_own_head(part.scheme)]):
+            return scorer
+        log.info("Training the sparse model that the encoder is mixed with")
+        return mixed(scorer, self._sparse.fit(headed, seed), headed)
+
+
+def _with_times(part: TrainingSet) -> TrainingSet:
+    """Corpora of timelines mark no times, or give them no values. They get ours, as raw text will."""
+    if has_own_head(part.scheme):
+        return part
+    train, dev = ([Annotator()(parsed.document, parsed.words) for parsed in each] for each in (part.train, part.dev))
+    return replace(part, train=train, dev=dev)
+
+
+def train_compact(sets: Sequence[TrainingSet], settings: CompactSettings, seed: int) -> CompactScorer:
+    schemes: dict[str, Scheme] = {part.head: part.scheme for part in sets if has_own_head(part.scheme)}
+    with seeded(seed):
+        bert, vocabulary = pretrained_bert(settings.encoder, settings.layers)
+        network = Network(bert, schemes, vocabulary.unknown).to(device())
+        if not (lessons := lessons_of(sets, vocabulary)):
+            raise InputError("the training documents hold no events to learn from")
+        fit_network(network, lessons, lessons_of(sets, vocabulary, dev=True), settings, seed)
+    vague = {head for lesson in lessons for head, gold in lesson.labels.items() if schemes[head].vague in gold.labels}
+    return quantised(network, vocabulary, tuple(sorted(vague)))
+
+
+def quantised(network: Network, vocabulary: Vocabulary, vague: tuple[str, ...]) -> CompactScorer:
+    weights = {name: weight.detach().cpu().numpy() for name, weight in network.heads.weights.items()}
+    return CompactScorer(
+        Encoder(exported(network)), vocabulary, weights, network.bert.config.to_diff_dict(), network.schemes, vague
+    )
+
+
+def mixed(scorer: CompactScorer, sparse: SparseScorer, sets: Sequence[TrainingSet]) -> CompactScorer:
+    shared = [part for part in sets if part.head in sparse.heads]
+    return replace(scorer, sparse=sparse, mixes=fit_mixes(replace(scorer, mixes={}), sparse, shared, scorer.vague))
