@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from temporal_sp.graph.schemes import Scheme
     from temporal_sp.inference.decoder import decode
     from temporal_sp.model.model import Model, load
+    from temporal_sp.model.timelines import timeline
     from temporal_sp.reasoning.bounds import date_bounds
     from temporal_sp.reasoning.checking import check
     from temporal_sp.reasoning.questions import ask
@@ -48,6 +49,7 @@ _HOMES = {
     "load": "model.model",
     "read": "formats.reading",
     "repair": "reasoning.repair",
+    "timeline": "model.timelines",
     "write": "formats.writing",
 }
 
@@ -73,6 +75,7 @@ __all__ = [
     "load",
     "read",
     "repair",
+    "timeline",
     "write",
 ]
 

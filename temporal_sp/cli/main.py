@@ -14,6 +14,7 @@ from temporal_sp.runtime.version import __version__
 from temporal_sp.runtime.workers.processes import collect_garbage_rarely
 
 COMMANDS = {
+    "timeline": "Make one chronology of documents, with a source for every row.",
     "predict": "Order the events of documents.",
     "ask": "Say how two events stand to each other, with the proof.",
     "check": "Find, and repair, contradictions in annotated documents.",

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,6 +19,7 @@ from temporal_sp.cli.options import (
     usage,
     worker_options,
 )
+from temporal_sp.cli.progress import with_progress
 from temporal_sp.document.kinds import LINK_MODES
 from temporal_sp.formats.registry import writable
 
@@ -27,8 +28,6 @@ if TYPE_CHECKING:
     from temporal_sp.formats.source import Source
 
 log = logging.getLogger(__name__)
-
-Item = TypeVar("Item")
 
 
 @click.command()
@@ -109,7 +108,7 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
 
     with destination.writer(guard) as write:
         results = outputs(job, filter(unfinished, sources), Workers(given["jobs"], given["scheduler"]))
-        for source, result in _with_progress(results) if len(first) > 1 and destination.path else results:
+        for source, result in with_progress(results) if len(first) > 1 and destination.path else results:
             if isinstance(result, Failure):
                 failure: Failure | None = result
             else:
@@ -145,19 +144,3 @@ def _warning_of_repeats(sources: Iterable["Source"]) -> Iterator["Source"]:
         return document
 
     return (source.then(partial(noted, source.name)) for source in sources)
-
-
-def _with_progress(items: Iterable[Item]) -> Iterator[Item]:
-    """A live count on a terminal; in a log, a line for each thousand documents."""
-    if not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):
-        for count, item in enumerate(items, 1):
-            yield item
-            if count % 1000 == 0:
-                log.info("%d documents so far", count)
-        return
-    from rich.console import Console
-
-    with Console(stderr=True).status("Starting") as status:
-        for count, item in enumerate(items, 1):
-            yield item
-            status.update(f"{count:,} documents")

@@ -57,6 +57,15 @@ VIEWS = Registry[Format](
         "html": Format((".html", ".htm"), writer="temporal_sp.views.page.render:write_page"),
     },
 )
+# Their writers take a `Timeline`.
+TIMELINE_VIEWS = Registry[Format](
+    "view of a timeline",
+    "timeline_views",
+    {
+        "table": Format((".txt",), writer="temporal_sp.views.timeline.table:write_table"),
+        "json": Format((".json",), writer="temporal_sp.views.timeline.json_view:write_json"),
+    },
+)
 
 
 def readable() -> Iterator[str]:

@@ -232,7 +232,7 @@ class _Clauses:
 
     def _antecedents(self) -> dict[int, str]:
         """The name that "he" or "she" stands for, where the last subject was that name and no rival has come since."""
-        words, found = self._words, {}
+        words, found = self._words, dict[int, str]()
         name, pronoun = "", ""
         for token, (dependency, word) in enumerate(zip(words.deps, words.lowers, strict=True)):
             is_subject = dependency in ("nsubj", "nsubjpass")

@@ -74,6 +74,11 @@ class Model:
             self.spacy_model, self.tagger, date_order, find, self.event_finder, self.time_finder, self.scorer
         )
 
+    @property
+    def timeline_profile(self) -> str | None:
+        """The profile for timelines and questions, where that is not just the default."""
+        return "timeline" if "timeline" in self.profiles else None
+
     def profile_named(self, name: str | None, scheme: Scheme | None = None) -> tuple[str, Profile]:
         """With no name, the first that has the scheme, or else the first of all."""
         fitting = (name for name, profile in self.profiles.items() if scheme_of(profile.scheme) == scheme)

@@ -1,22 +1,25 @@
 """How two events or times are ordered, with the facts that prove it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import product
+from math import tanh
 from typing import NamedTuple
 
 import numpy as np
 
 from temporal_sp.document.records import Document, Entity, require_document
 from temporal_sp.graph.closure import Closure
-from temporal_sp.graph.meanings import Order
+from temporal_sp.graph.meanings import Order, allen_set
 from temporal_sp.graph.paths import Paths
 from temporal_sp.graph.relations import Label, Relation
 from temporal_sp.graph.schemes import START_POINT, Scheme
 from temporal_sp.reasoning.checking import consistent_graph, dated_network, listed
 from temporal_sp.reasoning.steps import Step, steps
+from temporal_sp.reasoning.word_forms import content_words, family
 from temporal_sp.reasoning.wording import context, mention, one_line, sentence
 from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.registry import imported
 
 # The ways in which two intervals can lie. TimeML has no names for the last two of Allen's thirteen.
 _NAMED = tuple(Relation)[: tuple(Relation).index(Relation.IDENTITY)]
@@ -24,9 +27,25 @@ _ARRANGEMENTS = {str(relation): relation.orders for relation in _NAMED} | {
     "OVERLAPS": (Order(0, 2, True), Order(2, 1, True), Order(1, 3, True)),
     "OVERLAPPED_BY": (Order(2, 0, True), Order(0, 3, True), Order(3, 1, True)),
 }
+_BY_STARTS = [
+    {name for name, orders in _ARRANGEMENTS.items() if not allen_set(orders) & ~allen_set(label.orders)}
+    for label in START_POINT.definite
+]
+# Positions are further apart than the odds between events that no link orders. Fitted on dev documents.
+_LIKELY_SCALE, _MOST_LIKELY = 0.5, 0.95
 _CANDIDATES_SHOWN = 20
+# In characters: how far around an event the other words of a phrase are sought.
+_REACHES = (20, 40, 80, 160)
 # Too small to outweigh a step: it only picks the more confident of two proofs of one length.
 _DOUBT = 1e-4
+
+
+@dataclass(frozen=True, slots=True)
+class Likely:
+    """The best guess at which starts first."""
+
+    relation: Relation
+    probability: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +53,8 @@ class Answer:
     """`source relation target` follows from `proof`. `relation` is VAGUE if no single relation does.
 
     `possible` names each of the 13 arrangements of two intervals that remains: TimeML's 11, OVERLAPS and
-    OVERLAPPED_BY. The steps of `proof` alone rule out the others. `text` says it in words.
+    OVERLAPPED_BY. The steps of `proof` alone rule out the others. `text` says it in words. Where not even the
+    order of their starts follows, `likely` is the model's guess at it, if the document has one.
     """
 
     source: str
@@ -43,6 +63,12 @@ class Answer:
     possible: tuple[str, ...]
     proof: tuple[Step, ...] = field(repr=False)
     text: str = field(repr=False)
+    likely: Likely | None = None
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether it follows which starts first, or that they start together."""
+        return any(set(self.possible) <= group for group in _BY_STARTS)
 
     def __str__(self) -> str:
         lines = [self.text]
@@ -52,6 +78,9 @@ class Answer:
             lines.append(f"Still possible: {', '.join(self.possible)}")
         else:
             lines.append("Still possible: every relation. No chain of links or dates orders them.")
+        if self.likely:
+            first, second = (self.source, self.target)[:: 1 if self.likely.relation is Relation.STARTS_BEFORE else -1]
+            lines.append(f"Likely ({self.likely.probability:.0%}): {first} starts earlier than {second}.")
         return "\n".join([*lines, "Because:", listed(self.proof, limit=None)] if self.proof else lines)
 
 
@@ -74,8 +103,10 @@ def find(document: Document, name: str | Entity) -> Entity:
         or [node for node, text in written if wanted and wanted == text]
         or [node for node in document.nodes if wanted == node.id.casefold()]
         or [node for node, text in written if wanted and f" {wanted} " in f" {text.replace(',', '')} "]
+        or _by_form(document, name)
     )
-    if len(found) == 1:
+    # Mentions of one event are one answer.
+    if len({getattr(node, "cluster", "") or node.id for node in found}) == 1:
         return found[0]
     place, asked = one_line(document.id), one_line(name, 40)
     if found:
@@ -88,6 +119,17 @@ def find(document: Document, name: str | Entity) -> Entity:
     raise InputError(f"{place}: no event or time has the id or the words “{asked}”; {hint}")
 
 
+def _by_form(document: Document, name: str) -> list[Entity]:
+    """The events whose word is another form of one in the name, with the name's other words nearest around them."""
+    wanted, fits = set(content_words(name)), []
+    for event in document.events:
+        if not wanted.isdisjoint((family(event.text), family(event.lemma))):
+            around = (document.text[max(event.start - reach, 0) : event.end + reach] for reach in _REACHES)
+            nearness = sum(wanted <= {family(event.lemma), *content_words(text)} for text in (event.summary, *around))
+            fits.append((nearness, event))
+    return [event for nearness, event in fits if nearness and nearness == max(other for other, _ in fits)]
+
+
 def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
@@ -95,8 +137,12 @@ def _folded(text: str) -> str:
 def ask(document: Document, a: str | Entity, b: str | Entity) -> Answer:
     """What the document's links and timex values say of `a` and `b`, which are ids, words or records.
 
+    A timeline may stand in the document's place.
+
     An unknown or ambiguous word raises InputError, and contradictory links raise ContradictionError.
     """
+    if hasattr(document, "entries"):
+        return imported("temporal_sp.reasoning.timeline.asking:ask_timeline")(document, a, b)
     require_document(document, "ask")
     source, target = find(document, a).id, find(document, b).id
     graph = dated_network(document, consistent_graph(document)).graph
@@ -128,7 +174,17 @@ def ask(document: Document, a: str | Entity, b: str | Entity) -> Answer:
     for order, path in facts:
         for step in steps(document, graph, path, backwards=order.early > 1):
             proof.setdefault(step.link or step.timex, step)
-    return Answer(source, target, relation, possible, tuple(proof.values()), text)
+    answer = Answer(source, target, relation, possible, tuple(proof.values()), text)
+    first, second = (getattr(document[node], "position", None) for node in (source, target))
+    if answer.is_certain or first is None or second is None or first == second:
+        return answer
+    return replace(answer, likely=likely_order(second - first))
+
+
+def likely_order(distance: float) -> Likely:
+    """From how far the second event's position lies beyond the first's."""
+    chance = min(0.5 + 0.5 * tanh(_LIKELY_SCALE * abs(distance) / 2), _MOST_LIKELY)
+    return Likely(Relation.STARTS_BEFORE if distance > 0 else Relation.STARTS_AFTER, round(max(chance, 0.51), 2))
 
 
 def _closure(facts: list[_Fact]) -> Closure:

@@ -16,8 +16,13 @@ class Step:
     text: str
     link: Link | None = None
     timex: str | None = None
+    sources: tuple[str, ...] = ()
 
     def __str__(self) -> str:
+        """Across documents, the `sources` that it is quoted from follow on lines of their own."""
+        return "\n      ".join([self._line(), *self.sources])
+
+    def _line(self) -> str:
         if self.link is None:
             return f"{self.text}  [its value]"
         confidence = "" if self.link.confidence is None else f"{self.link.confidence:.0%}"

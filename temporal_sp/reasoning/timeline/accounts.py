@@ -1,0 +1,163 @@
+"""What one document says of each of its events, in the form in which documents are compared and merged."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from temporal_sp.document.network import sure_part
+from temporal_sp.document.records import Document, Event, Link
+from temporal_sp.document.values import Period
+from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.schemes import SCHEMES
+from temporal_sp.reasoning.arrangement import arranged
+from temporal_sp.reasoning.bounds import limits
+from temporal_sp.reasoning.ordering import Ordering
+from temporal_sp.reasoning.repair import repair
+from temporal_sp.reasoning.timeline.dates import Dated, enclosing_value
+from temporal_sp.reasoning.timeline.quotes import Quotes
+from temporal_sp.reasoning.timeline.records import Evidence, Mention
+from temporal_sp.reasoning.wording import is_denied, offset_words, one_line
+
+log = logging.getLogger(__name__)
+
+_ORDERS = (Relation.BEFORE, Relation.STARTS_BEFORE, Relation.STARTS_WITH)
+# For a model that gives no salience.
+_SALIENCE_OF_CLASS = {"OCCURRENCE": 0.5, "": 0.5, "I_ACTION": 0.35, "STATE": 0.3, "ASPECTUAL": 0.25}
+_OTHER_SALIENCE, _WORDS_AROUND = 0.15, 7
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """One event as one document tells it. Its best mention comes first.
+
+    `place`, from 0 to 1, is its rank in the document's order. `window` is the stretch of time between the dated events
+    around it there, or that of the whole document: a guess, which serves to tell occasions apart.
+    """
+
+    mentions: tuple[Mention, ...]
+    summary: str
+    status: str
+    salience: float
+    date: Dated | None
+    until: str
+    offset: str
+    position: float
+    place: float = 0.0
+    window: Period | None = None
+
+    @property
+    def document(self) -> str:
+        return self.mentions[0].document
+
+
+def accounts_of(document: Document) -> tuple[list[Account], list[Evidence]]:
+    """The accounts of a `completed` document in its order, and its links, which still name its own ids."""
+    quotes = Quotes(document)
+    mentions = {
+        e.id: Mention(
+            document.id, e.start, e.end, e.text, quotes.sentence(e.start, e.end), quotes.page(e.start), e.lemma
+        )
+        for e in document.events
+    }
+    clusters: dict[str, list[Event]] = {}
+    for event in document.events:
+        clusters.setdefault(event.cluster, []).append(event)
+    accounts = sorted((_account(document, events, mentions) for events in clusters.values()), key=lambda a: a.position)
+    return list(_placed(accounts, document)), list(_evidence(document, mentions))
+
+
+def completed(document: Document) -> Document:
+    """What the profile `timeline` would have said, worked out from the links for a document that came without it."""
+    document = replace(document, events=tuple(event for event in document.events if event.end))
+    if all(event.position is not None and event.cluster for event in document.events):
+        return document
+    if (mended := repair(document)).removed:
+        log.warning("%s: %d links that contradict the rest are left out", document.id, len(mended.removed))
+    line = arranged(document := mended.document)
+    bounded = limits(Ordering(sure_part(document, line.graph)), line.marks)
+    rows, same = {node: row for row, node in enumerate(line.rows)}, DisjointSet(document.numbers)
+    for link in document.links:
+        if link.relation is Relation.IDENTITY and link.source in same and link.target in same:
+            same.merge(link.source, link.target)
+    events = []
+    for event in document.events:
+        number = document.numbers[event.id]
+        if event.when_basis in ("", "likely") and (value := enclosing_value(bounded[number])):
+            event = replace(event, when=value, when_basis="inferred")
+        position = float(rows[number]) if event.position is None else event.position
+        events.append(replace(event, cluster=event.cluster or same[event.id], position=position))
+    return replace(document, events=tuple(events))
+
+
+def _status(event: Event) -> str:
+    guess = "planned" if event.tense == "FUTURE" else "possible" if event.modality else "happened"
+    return "denied" if is_denied(event) else event.status or guess
+
+
+def _salience(event: Event) -> float:
+    return _SALIENCE_OF_CLASS.get(event.event_class, _OTHER_SALIENCE) if event.salience is None else event.salience
+
+
+def _telling(event: Event) -> tuple[bool, bool, float]:
+    """A verb with its participants says most, and of those the one that gives the date."""
+    return event.pos == "VERB" and len(event.summary.split()) > 2, event.when_basis == "stated", _salience(event)
+
+
+def _account(document: Document, events: list[Event], mentions: dict[str, Mention]) -> Account:
+    events = sorted(events, key=_telling, reverse=True)
+    best, dates = events[0], []
+    for event in events:
+        if event.when and (period := document.period_of(event.when)):
+            dates.append(Dated(event.when, event.when_basis or "stated", period, mentions[event.id]))
+    salience = max(map(_salience, events))
+    return Account(
+        tuple(dict.fromkeys(mentions[event.id] for event in events)),
+        one_line(best.summary or _words_around(mentions[best.id]), 400),
+        _status(best),
+        # What a text comes back to matters more.
+        1 - (1 - salience) * 0.93 ** min(len(events) - 1, 4),
+        min(dates, key=lambda date: date.rank, default=None),
+        next((event.until for event in events if event.until), ""),
+        next(filter(None, map(offset_words, events)), ""),
+        best.position or 0.0,
+    )
+
+
+def _words_around(mention: Mention) -> str:
+    before, word, after = mention.quote.partition(one_line(mention.text))
+    first, last = before.split(" "), after.split(" ")
+    start = "… " * (len(first) > _WORDS_AROUND) + " ".join(first[-_WORDS_AROUND:])
+    return start + word + " ".join(last[:_WORDS_AROUND]) + " …" * (len(last) > _WORDS_AROUND)
+
+
+def _latest(last: Period | None, period: Period | None) -> Period | None:
+    return period or last
+
+
+def _placed(accounts: Sequence[Account], document: Document) -> Iterator[Account]:
+    periods = [account.date.period if account.date and account.status == "happened" else None for account in accounts]
+    created = document.periods.get(document.dct.id) if document.dct else None
+    earlier, later = list(accumulate(periods, _latest)), list(accumulate(reversed(periods), _latest))[::-1]
+    for number, account in enumerate(accounts):
+        known = [account.date.period] if account.date else [p for p in (earlier[number], later[number] or created) if p]
+        window = Period(min(p.start for p in known), max(p.end for p in known)) if known else None
+        yield replace(account, place=(number + 0.5) / len(accounts), window=window)
+
+
+def _evidence(document: Document, mentions: dict[str, Mention]) -> Iterator[Evidence]:
+    """Each link as the order that it gives, from the earlier event to the later."""
+    scheme = SCHEMES["timeline"]
+    for link in document.links:
+        if link.source not in mentions or link.target not in mentions or link.relation is Relation.IDENTITY:
+            continue
+        label = scheme.labels[scheme.covering(link.relation)]
+        label = label if label in (Relation.BEFORE, Relation.AFTER) else SCHEMES["start-point"].coarse(label)
+        if label.orders:
+            source, target = (link.source, link.target) if label in _ORDERS else (link.target, link.source)
+            turned = Link(
+                source, target, label if label in _ORDERS else label.converse, link.confidence, origin=link.origin
+            )
+            yield Evidence(turned, (mentions[source], mentions[target]))

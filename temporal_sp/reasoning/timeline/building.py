@@ -1,0 +1,120 @@
+"""From documents that have their events and links to one timeline of all their events."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import PurePath
+
+from temporal_sp.document.network import link_graph, network, sure_part
+from temporal_sp.document.records import Document, Event
+from temporal_sp.document.zones import in_utc
+from temporal_sp.reasoning.bounds import Limits, limits
+from temporal_sp.reasoning.ordering import Ordering
+from temporal_sp.reasoning.timeline.conflicts import Disagreements
+from temporal_sp.reasoning.timeline.dates import agreed, date_words, enclosing_value, range_words
+from temporal_sp.reasoning.timeline.edits import Edit, applicable
+from temporal_sp.reasoning.timeline.likeliest import likeliest_rows
+from temporal_sp.reasoning.timeline.merging import Merged, merged_events
+from temporal_sp.reasoning.timeline.reconciling import reconciled
+from temporal_sp.reasoning.timeline.records import Cited, Entry, Timeline
+
+# What a user has corrected is never hidden as minor.
+_EDITED_SALIENCE = 0.5
+
+
+def build_timeline(
+    named: Sequence[tuple[str, Document]], edits: Sequence[Edit] = (), zone: str | None = None
+) -> Timeline:
+    """`named` has each document with the name of its file. Their order has no effect. `zone` is for showing times."""
+    files, documents = _identified(named)
+    zone = zone or _commonest_clock(list(documents.values()))
+    events, evidence = merged_events(list(documents.values()), applicable(edits, documents))
+    joint = Document("", "", tuple(map(_node, range(len(events)), events)), links=tuple(each.link for each in evidence))
+    settled = reconciled(joint, {str(number) for number, event in enumerate(events) if event.user_dates})
+    disagreements = Disagreements(events, evidence, files, zone)
+    conflicts = [*disagreements.within_events(), *disagreements.of_order(settled.overruled)]
+
+    joint = settled.document
+    dated = network(joint, link_graph(joint))
+    bounded = limits(Ordering(sure_part(joint, dated.graph)), dated.marks)
+    rows = likeliest_rows(joint, dated, events)
+    ids = {str(number): f"v{row}" for row, number in enumerate(rows, 1)}
+    kept = (evidence[place] for place in settled.kept)
+    conflicts = [replace(conflict, entries=tuple(ids[number] for number in conflict.entries)) for conflict in conflicts]
+    return Timeline(
+        tuple(Cited(name, files[name], d.dct.value if d.dct else None) for name, d in documents.items()),
+        tuple(_entry(ids[str(n)], events[n], joint.events[n], bounded[n], zone) for n in rows),
+        tuple(sorted(conflicts, key=lambda conflict: int(conflict.entries[0][1:]))),
+        evidence=tuple(
+            replace(e, link=replace(e.link, source=ids[e.link.source], target=ids[e.link.target], id="")) for e in kept
+        ),
+        zone=zone,
+        sources=documents,
+    )
+
+
+def _identified(named: Sequence[tuple[str, Document]]) -> tuple[dict[str, str], dict[str, Document]]:
+    """Files and documents by id, sorted. Documents that share an id go by their files' names, and then by number."""
+    shared = Counter(document.id for _, document in named)
+    files, documents = {}, {}
+    for file, document in sorted(
+        named, key=lambda pair: (pair[1].id, pair[0], sha256(pair[1].text.encode(errors="replace")).digest())
+    ):
+        name = document.id if shared[document.id] == 1 else PurePath(file).as_posix()
+        shared[" " + name] += 1
+        name += f" ({shared[' ' + name]})" * (shared[" " + name] > 1)
+        files[name], documents[name] = file, replace(document, id=name)
+    return files, documents
+
+
+def _commonest_clock(documents: Sequence[Document]) -> str:
+    clocks = Counter(document.clock for document in documents if document.clock)
+    return max(sorted(clocks), key=clocks.__getitem__, default="")
+
+
+def _node(number: int, event: Merged) -> Event:
+    """A date that the sources dispute is only likely. Each value keeps its offset, which sets the clock of days."""
+    date, against = agreed(event.dates)
+    until = "" if event.user_dates else next(filter(None, (account.until for account in event.accounts)), "")
+    basis = "" if not date else "likely" if against else date.basis
+    return Event(str(number), number, number, "", when=date.value if date else "", when_basis=basis, until=until)
+
+
+def _entry(name: str, event: Merged, node: Event, found: Limits, zone: str) -> Entry:
+    best = event.accounts[0]
+    when, basis = node.when, node.when_basis
+    date, against = agreed(event.dates)
+    if (
+        basis in ("", "likely")
+        and not against
+        and (value := enclosing_value(found))
+        and (len(value) >= len(when) or not when.startswith(value))
+    ):
+        when, basis = value, "inferred"
+    elif basis == "likely" and not against and date and not found.narrows_to(date.period):
+        when, basis = "", ""
+    offset = next(filter(None, (account.offset for account in event.accounts)), "")
+    if against and date:
+        words = " or ".join(date_words(each.value, zone) for each in (date, *against))
+    elif when:
+        ends = node.until and date_words(node.until, zone)
+        words = date_words(when, zone) + (f" to {ends}" if ends and ends != date_words(when, zone) else "")
+        words = range_words(found, zone) if basis == "inferred" and when != node.when and len(when) <= 10 else words
+    else:
+        words, basis = offset or range_words(found, zone), "stated" if offset else "inferred"
+    salience = 1 - (1 - max(account.salience for account in event.accounts)) * 0.85 ** min(len(event.accounts) - 1, 6)
+    return Entry(
+        name,
+        event.summary or best.summary,
+        best.status,
+        round(max(salience, _EDITED_SALIENCE * event.edited), 3),
+        in_utc(when) or None,
+        words,
+        basis if words else None,
+        None,
+        found.bounds,
+        tuple(mention for account in event.accounts for mention in account.mentions),
+        in_utc(node.until) or None,
+        best.position,
+    )

@@ -1,0 +1,79 @@
+"""Where the sources disagree, in words and with what each side says."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from temporal_sp.reasoning.timeline.dates import agreed, date_words
+from temporal_sp.reasoning.timeline.merging import Merged
+from temporal_sp.reasoning.timeline.reconciling import EDITED, Overruled
+from temporal_sp.reasoning.timeline.records import Conflict, Evidence, Mention
+from temporal_sp.reasoning.wording import one_line, phrase
+from temporal_sp.runtime.errors import ContradictionError
+
+# Below this confidence it is the model that is in doubt, not the sources.
+_CLAIMED = 0.85
+_LONGEST_CYCLE = 4
+
+
+class Disagreements:
+    """Conflicts name events by their place, as the links do."""
+
+    def __init__(
+        self, events: Sequence[Merged], evidence: Sequence[Evidence], files: Mapping[str, str], zone: str
+    ) -> None:
+        self._events, self._evidence, self._files, self._zone = events, evidence, files, zone
+
+    def _name(self, number: int | str) -> str:
+        event = self._events[int(number)]
+        return f"“{one_line(event.summary or event.accounts[0].summary, 80)}”"
+
+    def _says(self, mention: Mention) -> str:
+        return f"{self._files[mention.document]} (“{mention.quote}”)"
+
+    def within_events(self) -> Iterator[Conflict]:
+        for number, event in enumerate(self._events):
+            best, others = agreed(event.dates)
+            if best and others:
+                dated = [(date, date.mention) for date in (best, *others) if date.mention]
+                sides = "; ".join(f"{date_words(d.value, self._zone)} in {self._says(mention)}" for d, mention in dated)
+                text = f"The sources date {self._name(number)} differently: {sides}."
+                yield Conflict(text, (str(number),), "date", tuple(mention for _, mention in dated))
+            told = {account.status: account.mentions[0] for account in reversed(event.accounts)}
+            if "happened" in told and "denied" in told:
+                stated, denied = (self._says(told[status]) for status in ("happened", "denied"))
+                text = f"{self._name(number)} is stated in {stated}, and denied in {denied}."
+                yield Conflict(text, (str(number),), "denial", (told["happened"], told["denied"]))
+
+    def of_order(self, overruled: Sequence[Overruled]) -> Iterator[Conflict]:
+        """Raises ContradictionError for edits that contradict each other. What an edit overrules is settled."""
+        seen = set()
+        for facts, trust, by_an_edit in overruled:
+            if trust == EDITED:
+                raise ContradictionError(
+                    "\n  ".join(["these edits cannot all be true:", *(self._fact(f)[0] for f in facts)])
+                )
+            if by_an_edit or trust < _CLAIMED or (len(facts) > _LONGEST_CYCLE and trust < 1):
+                continue
+            told = list(map(self._fact, facts))
+            mentions = tuple({(m.document, m.quote): m for _, _, each in told for m in each}.values())
+            if len({mention.document for mention in mentions}) > 1 and (entries := frozenset(told[0][1])) not in seen:
+                seen.add(entries)
+                numbers = tuple(dict.fromkeys(number for _, each, _ in told for number in each))
+                rest = "; ".join(words for words, _, _ in told[1:])
+                yield Conflict(
+                    f"The sources disagree on the order: {told[0][0]}; but {rest}.", numbers, "order", mentions
+                )
+
+    def _fact(self, owner: int) -> tuple[str, tuple[str, ...], tuple[Mention, ...]]:
+        """Its words, its events and its mentions."""
+        if owner < len(self._evidence):
+            link, mentions = self._evidence[owner].link, self._evidence[owner].mentions
+            quotes = " … ".join(dict.fromkeys(m.quote for m in sorted(mentions, key=lambda m: m.start)))
+            source = f"{self._files[mentions[0].document]} (“{quotes}”)" if mentions else link.id
+            claim = f"{self._name(link.source)} {phrase(link.relation)} {self._name(link.target)}"
+            return f"{claim} in {source}", (link.source, link.target), mentions
+        event = self._events[number := owner - len(self._evidence)]
+        date = agreed(event.dates)[0]
+        mention = date.mention if date else event.accounts[0].mentions[0]
+        source = self._says(mention) if mention else f"edit {event.user_dates[0][0].number}"
+        claim = f"is dated {date_words(date.value, self._zone)}" if date else "has ended by then"
+        return f"{self._name(number)} {claim} in {source}", (str(number),), (mention,) if mention else ()

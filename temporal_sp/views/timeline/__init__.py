@@ -1,0 +1,1 @@
+"""A timeline as people read it and hand it on."""
