@@ -1,6 +1,5 @@
 """The corpora that the default model's encoder learns from, parsed, and how much of each an epoch sees."""
 
-from dataclasses import replace
 from functools import cache
 
 from experiments.lab import documents
@@ -40,5 +39,7 @@ def training_sets() -> list[TrainingSet]:
     for name in SHARED:
         read = documents if name == "narrativetime" else with_our_times
         dev = with_our_times(f"{name}:dev") if name in ("passages", "whole") else []
-        sets.append(TrainingSet(name, SCHEMES["coarse"], read(f"{name}:{'dev' if name == 'timeset' else 'train'}"), dev))
+        sets.append(
+            TrainingSet(name, SCHEMES["coarse"], read(f"{name}:{'dev' if name == 'timeset' else 'train'}"), dev)
+        )
     return sets

@@ -1,4 +1,4 @@
-"""Train the shipped `default` model by inference-based training, and write it into the package.
+"""Train the shipped `sparse` model by inference-based training, and write it into the package.
 
 Each profile is calibrated on its corpus's dev documents and, by cross-validation, on its training documents. No dev
 or test document is trained on.
@@ -83,7 +83,7 @@ def train() -> Model:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=ASSETS / "default.tsp")
+    parser.add_argument("-o", "--output", type=Path, default=ASSETS / "sparse.tsp")
     output, model = parser.parse_args().output, train()
     model.save(output)
     print(f"Wrote {output.name}, {output.stat().st_size / 1e6:.1f} MB")

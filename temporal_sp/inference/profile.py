@@ -13,7 +13,7 @@ class Profile:
     `candidates` names the rule. The usual one takes the pairs of `pair_types` at most `window` sentences apart, and
     each node with the creation time.
     `vague_weight` is the power to which the learnt probability of a definite label counts; 0 leaves it out.
-    `metric` names what the filter was tuned for.
+    `metric` names what the filter was tuned for. An `event_finder` replaces the model's own.
     """
 
     head: str
@@ -26,3 +26,4 @@ class Profile:
     vague_weight: float = 0.0
     vague_threshold: float = 0.0
     candidates: str = "nearby"
+    event_finder: str = ""

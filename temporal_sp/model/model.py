@@ -28,6 +28,7 @@ from temporal_sp.reasoning.checking import require_consistent
 from temporal_sp.reasoning.questions import find
 from temporal_sp.runtime.arrays import Ints
 from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.registry import imported
 from temporal_sp.scorers.candidates import candidate_pairs
 from temporal_sp.scorers.scorer import Scorer
 from temporal_sp.scorers.sparse.linear import SparseScorer
@@ -69,10 +70,9 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         write_model(Contents(*(getattr(self, name) for name in Contents._fields)), path)
 
-    def annotator(self, date_order: str | None = None, find: bool = True) -> Annotator:
-        return Annotator(
-            self.spacy_model, self.tagger, date_order, find, self.event_finder, self.time_finder, self.scorer
-        )
+    def annotator(self, date_order: str | None = None, find: bool = True, profile: Profile | None = None) -> Annotator:
+        events = (profile and profile.event_finder) or self.event_finder
+        return Annotator(self.spacy_model, self.tagger, date_order, find, events, self.time_finder, self.scorer)
 
     @property
     def timeline_profile(self) -> str | None:
@@ -123,13 +123,20 @@ class Model:
         require_timezone(timezone)
         document = _with_pairs(replace(document, timezone=timezone) if timezone else document, pairs)
         listed = links == "relabel" or document.pairs is not None
-        parsed = self.annotator(date_order, annotate and not listed)(document, words)
-        task = _task(parsed, chosen, links)
-        scores = self._scores(parsed, task.pairs, chosen)
+        parsed = self.annotator(date_order, annotate and not listed, chosen)(document, words)
         threshold = chosen.vague_threshold if vague_threshold is None else vague_threshold
-        # Decoding as for the profile's own threshold means that a higher one only drops links.
-        lenient = replace(chosen, vague_threshold=min(threshold, chosen.vague_threshold))
-        decision = task.decide(scores, lenient, method if ilp else None)
+        kept, held = document.links if links == "keep" else (), ()
+        if chosen.candidates == "timeline" and not listed and len(parsed.words):
+            decide = imported("temporal_sp.model.timeline_profile:timeline_decision")
+            decision = decide(
+                parsed, self.scorer, replace(chosen, vague_threshold=threshold), kept, held, method if ilp else None
+            )
+        else:
+            task = _task(parsed, chosen, links)
+            # Decoding as for the profile's own threshold means that a higher one only drops links.
+            lenient = replace(chosen, vague_threshold=min(threshold, chosen.vague_threshold))
+            decision = task.decide(self._scores(parsed, task.pairs, chosen), lenient, method if ilp else None)
+        task = decision.task
         found = decision.links(threshold, listed)
         if asked and asked != task.problem.scheme:
             found = (*task.kept, *_translated(found[len(task.kept) :], asked, listed))
@@ -141,7 +148,7 @@ class Model:
         if not consistent:
             log.warning("%s: without the ILP, the links contradict each other", document.id)
         note = Prediction(self.name, name, decision.optimal, consistent, document.id in self.training_documents)
-        return replace(parsed.document, links=found, scheme=asked or chosen.scheme, prediction=note, dangling=())
+        return replace(task.document, links=found, scheme=asked or chosen.scheme, prediction=note, dangling=())
 
     def _scores(self, parsed: Parsed, pairs: Ints, profile: Profile) -> np.ndarray:
         if not len(pairs) or not len(parsed.words):

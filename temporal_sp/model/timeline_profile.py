@@ -23,6 +23,7 @@ from temporal_sp.language.parsing import Parsed
 from temporal_sp.language.summaries import summarised
 from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.scorers.candidates import candidate_pairs
+from temporal_sp.scorers.compact.events import with_statuses
 from temporal_sp.scorers.compact.heads import KEY, STATUS, TIMELINE
 from temporal_sp.scorers.compact.judgments import Comparison, probability
 from temporal_sp.scorers.compact.scorer import CompactScorer
@@ -50,10 +51,16 @@ class Judged:
 
 
 def timeline_decision(
-    judged: Judged, profile: Profile, kept: tuple[Link, ...], held: tuple[Link, ...], solver: Solver | None
+    parsed: Parsed,
+    scorer: CompactScorer,
+    profile: Profile,
+    kept: tuple[Link, ...],
+    held: tuple[Link, ...],
+    solver: Solver | None,
 ) -> Decision:
     """The decision's document has each event's cluster, salience, position and summary."""
-    document = judged.parsed.document
+    document = replace(parsed.document, events=with_statuses(parsed, scorer))
+    judged = Judged.of(Parsed(document, parsed.words), scorer, profile)
     periods = [event_periods(document, node)[0] if isinstance(node, Event) else None for node in document.nodes]
     clusters = _clusters(judged, periods, kept + held)
     pairs, own, weights, nearest = _between_clusters(judged, clusters)

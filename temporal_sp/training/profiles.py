@@ -10,6 +10,18 @@ from temporal_sp.training.examples import TrainingSet
 _WITH_AN_EVENT = PAIR_TYPES[:3]
 _EVENTS_ONLY = PAIR_TYPES[:1]
 
+# For the compact scorer's shared outputs. The temperature and the threshold were chosen on our dev documents.
+TIMELINE = Profile(
+    "timeline",
+    "timeline",
+    pair_types=_EVENTS_ONLY,
+    metric="f1",
+    temperature=1.0,
+    vague_threshold=0.13,
+    candidates="timeline",
+    event_finder="timeline",
+)
+
 
 def profile_choices(sets: Sequence[TrainingSet]) -> dict[str, list[Profile]]:
     """For each profile's name, the candidate rules that calibration chooses among. The first name is the default."""
