@@ -2,18 +2,31 @@
 
 import json
 import logging
+import re
 from dataclasses import asdict
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from temporal_sp.cli.options import emit, json_option, model_options, reading_options, scheme_option, usage
+from temporal_sp.cli.loading import named_model, timeline_of
+from temporal_sp.cli.options import (
+    emit,
+    json_option,
+    model_options,
+    reading_options,
+    scheme_option,
+    usage,
+    worker_options,
+)
 
 if TYPE_CHECKING:
     from temporal_sp.document.records import Document
+    from temporal_sp.formats.source import Source
     from temporal_sp.model.model import Model
     from temporal_sp.reasoning.questions import Answer
+    from temporal_sp.reasoning.timeline.records import Timeline
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +35,7 @@ _LINKS_EXPLAINED = 5
 
 
 @click.command()
-@click.argument("name", metavar="DOC")
+@click.argument("name", metavar="DOC|FOLDER|TIMELINE")
 @click.argument("a")
 @click.argument("b")
 @click.option("--explain", is_flag=True, help="Add the features that weighed most for each link of the proof.")
@@ -30,50 +43,78 @@ _LINKS_EXPLAINED = 5
 @model_options
 @scheme_option
 @reading_options
+@worker_options
 def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -> None:
     """Say how A stands to B, with the chain of links that proves it.
 
-    A and B are ids or words of events or times; `dct` is the time of writing. The document's own links are used. If
-    it has none, they are predicted first.
+    A and B are ids, or any form of the words of events or times, or phrases; `dct` is the time of writing. A
+    document's own links are used. If it has none, they are predicted first. A folder is merged into one timeline first.
     """
     from temporal_sp.cli.inputs import Inputs
-    from temporal_sp.reasoning import questions
     from temporal_sp.runtime.errors import InputError
 
     with usage():
         inputs = Inputs.of(given)
-        sources = list(islice(inputs.sources([name]), 2))
-        if len(sources) != 1:
-            raise InputError(f"{name}: holds {'several documents' if sources else 'no document'}; give one file")
-    document = sources[0].load()
-    unlinked = not document.links and not document.prediction
-    model = _model(given) if unlinked or explain else None
-    if model and unlinked:
-        log.info("%s has no links; predicting them with the model %s", sources[0].name, model.name)
-        document = model.predict(
-            document, profile=given["profile"], date_order=given["date_order"], scheme=given["scheme"]
-        )
-    with usage():
-        source, target = (questions.find(document, words).id for words in (a, b))
-    answer = questions.ask(document, source, target)
-    reasons = _explanations(model, document, answer, given["profile"]) if model and explain else []
+        saved = _saved_timeline(name, given["encoding"])
+        sources = [] if saved else list(islice(inputs.sources([name]), 2))
+        if not saved and not sources:
+            raise InputError(f"{name}: holds no document")
+        if explain and len(sources) != 1:
+            raise InputError(f"{name}: --explain needs one document")
+    if len(sources) == 1:
+        document, answer, reasons = _of_document(sources[0], a, b, explain, given)
+    else:
+        document, answer, reasons = *_of_timeline(saved or timeline_of(inputs, [name], given), a, b), []
     if as_json:
-        text = json.dumps({"document": document.id} | asdict(answer) | ({"explanations": reasons} if explain else {}))
+        record = {key: value for key, value in asdict(answer).items() if key != "likely" or value}
+        text = json.dumps({"document": document.id} | record | ({"explanations": reasons} if explain else {}))
     else:
         text = "\n\n".join([str(answer), *(_worded(document, reason) for reason in reasons)])
     emit(f"{text}\n".encode(errors="replace"))
 
 
-def _model(given: dict[str, Any]) -> "Model":
-    from temporal_sp.model.file import model_path
-    from temporal_sp.model.model import load
+def _saved_timeline(name: str, encoding: str | None) -> "Timeline | None":
+    from temporal_sp.formats.json_document import parse_json
+    from temporal_sp.reasoning.timeline.records import FORMAT, Timeline
+    from temporal_sp.runtime.files import read_text
+
+    if not name.lower().endswith(".json") or not Path(name).is_file():
+        return None
+    text = read_text(Path(name), encoding)
+    return (
+        Timeline.from_json(parse_json(text, name), name) if re.search(rf'(?<!\\)"format":\s*"{FORMAT}"', text) else None
+    )
+
+
+def _of_timeline(timeline: "Timeline", a: str, b: str) -> tuple["Document", "Answer"]:
+    from temporal_sp.reasoning.timeline.asking import ask_timeline, find_entry
 
     with usage():
-        model_path(given["model_name"] or "default")
-    model = load(given["model_name"] or "default", spacy_model=given["spacy_model"])
+        first, second = find_entry(timeline, a), find_entry(timeline, b)
+    return timeline.document, ask_timeline(timeline, first, second)
+
+
+def _of_document(
+    source: "Source", a: str, b: str, explain: bool, given: dict[str, Any]
+) -> tuple["Document", "Answer", list[dict[str, Any]]]:
+    from temporal_sp.reasoning import questions
+
+    document = source.load()
+    unlinked = not document.links and not document.prediction
+    model = named_model(given) if unlinked or explain else None
+    if model and unlinked:
+        from temporal_sp.model.questions import predicted_for
+
+        log.info("%s has no links; predicting them with the model %s", source.name, model.name)
+        # The features that --explain lists are those of the profiles for nearby pairs.
+        profile = given["profile"] or (None if explain else model.timeline_profile)
+        document = predicted_for(
+            model, document, (a, b), profile=profile, date_order=given["date_order"], scheme=given["scheme"]
+        )
     with usage():
-        model.profile_named(given["profile"])
-    return model
+        first, second = (questions.find(document, words).id for words in (a, b))
+    answer = questions.ask(document, first, second)
+    return document, answer, _explanations(model, document, answer, given["profile"]) if model and explain else []
 
 
 def _explanations(model: "Model", document: "Document", answer: "Answer", profile: str | None) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Container
+from contextlib import suppress
 from datetime import date, datetime
 
 from dateutil import parser
@@ -16,10 +17,17 @@ log = logging.getLogger(__name__)
 _TIMEX_VALUE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d)?)?)?|-(W\d\d|Q\d|H\d))?")
 _MIDNIGHT = re.compile(r"T00:00(:00)?$")
 _YEAR_FIRST = re.compile(r"\d{4}")
+_SHORT_YEAR = re.compile(r"[1-9]\d\d[-/.]\d\d?[-/.]\d")
+_WEEK_DAY = re.compile(r"(\d{4})-?W(\d\d)-?([1-7])", re.IGNORECASE)
+_THREE_PAIRS = re.compile(r"\d\d-\d\d-\d\d")
+_DAYS = r"(?<![\d:/.-])\d\d?(?:st|nd|rd|th)?\s*(?:[-–—/&]|to|and)\s*\d\d?(?:st|nd|rd|th)?"
+_RANGE = re.compile(rf"{_DAYS}\s+(?:of\s+)?[a-z]{{3}}|[a-z]{{3}}\.?\s+{_DAYS},?\s+\d{{4}}", re.IGNORECASE)
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d")
 
 
 class _Calendar(parser.parserinfo):
+    JUMP = [*parser.parserinfo.JUMP, "the", "Tues", "Weds", "Thur", "Thurs"]  # noqa: RUF012
+
     def convertyear(self, year: int, century_specified: bool = False) -> int:
         """The library's own rule would read the clock."""
         return year if century_specified or year >= 100 else full_year(year)
@@ -39,6 +47,15 @@ def date_value(written: str | date, date_order: str | None = None) -> str:
 def _value(text: str, date_order: str | None) -> str:
     if _TIMEX_VALUE.fullmatch(text) and period(text):
         return text
+    if _RANGE.search(text):
+        raise InputError(f"{text!r} is a range of days; give the one on which the text was written")
+    if week := _WEEK_DAY.fullmatch(text):
+        with suppress(ValueError):
+            return date.fromisocalendar(*map(int, week.groups())).isoformat()
+    if _SHORT_YEAR.match(text):
+        year, rest = text[:3], text[3:]
+        # The library reads no year below 1000 in this place. The calendar repeats itself every 400 years.
+        return f"0{year}{_parse(f'{int(year) + 2000}{rest}', day_first=False)[4:]}"
     if _YEAR_FIRST.match(text):
         return _parse(text, day_first=False)
     day_first = date_order == "day-first" if date_order else bool(_DOTTED.match(text))
@@ -46,6 +63,10 @@ def _value(text: str, date_order: str | None) -> str:
     if date_order is None and (other := _parse(text, not day_first)) != value:
         order = DATE_ORDERS[not day_first]
         log.warning("the date %r is read as %s; if it means %s, pass --date-order %s", text, value, other, order)
+    elif date_order is None and _THREE_PAIRS.fullmatch(text):
+        other = f"{full_year(int(text[:2]))}{text[2:]}"
+        if other != value and period(other):
+            log.warning("the date %r is ambiguous, and is read as %s; if it means %s, write that", text, value, other)
     return value
 
 

@@ -1,6 +1,7 @@
 """Giving each document of a batch its creation time: one for all, or from its name, its header or a table."""
 
 import csv
+import io
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -43,6 +44,7 @@ _LEAD = re.compile(r"\W*((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*\W+|[A-Z][A-Z .'-]+,
 _OTHER_DATE = re.compile(r"\bdate of\b|birth|\b(dob|due|deadline|expir\w+)\b", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}-\d\d-\d\d|(?:1[89]|20)\d\d[01]\d[0-3]\d)(?=(\d{4}|\d{6})?(?!\d))")
 _HEADER_LINES, _LONGEST_HEADING = 12, 80
+_OPEN_QUOTE = "a quote opens in this row and is not closed; close it or remove it"
 _DATE_HEADING = re.compile(r"date|dct|creat|publi", re.IGNORECASE)
 _NAME_HEADING = re.compile(r"file|name|path|doc|\bid\b", re.IGNORECASE)
 
@@ -150,32 +152,53 @@ def read_dates(path: Path, options: ReadOptions) -> dict[str, str]:
     """Values by name. Rows before the first date are a title or a header."""
     if not path.is_file():
         raise InputError(f"--dct-from {path}: expected 'filename', 'header' or a table of names and dates")
-    lines = read_text(path, options.encoding).splitlines()
-    separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
-    # One date that can only be day-first shows how the whole table is written.
-    order = options.date_order or ("day-first" if any(map(_DAY_FIRST.search, lines)) else None)
+    rows = list(_dated_rows(path, io.StringIO(read_text(path, options.encoding), newline="").readlines()))
+    # One date that can only be day-first shows how the whole column is written.
+    order = options.date_order or ("day-first" if any(_DAY_FIRST.search(written) for *_, written in rows) else None)
     dates: dict[str, str] = {}
+    for line, name, written in rows:
+        try:
+            key, value = name_key(PurePosixPath(name.replace("\\", "/")).as_posix()), date_value(written, order)
+            if dates.setdefault(key, value) != value:
+                raise InputError(f"{name} has two dates")
+        except InputError as error:
+            raise InputError(f"{path}:{line}: {error}") from error
+    if not dates:
+        raise InputError(f"{path}: holds no dates; each row should be 'name,date', as in 'story.txt,2024-03-05'")
+    return dates
+
+
+def _dated_rows(path: Path, lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """The line on which each row begins, its name, and its date as written."""
+    separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
     header: list[str] = []
+    begun, done = False, 0
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for row in rows:
             cells = [cell.strip() for cell in (row[0].split(None, 1) if len(row) == 1 else row)]
+            if rows.line_num > done + 1:
+                _require_closed_quotes(lines[done : rows.line_num], separator)
             if not any(cells) or cells[0].startswith("#"):
-                continue
-            if not dates and not any(map(_DATE.search, cells)):
+                pass
+            elif not begun and not any(map(_DATE.search, cells)):
                 header = cells if any(map(_DATE_HEADING.search, cells)) else header
-                continue
-            name, written = _name_and_date(cells, header)
-            if not name or not written:
-                continue
-            key, value = name_key(PurePosixPath(name.replace("\\", "/")).as_posix()), date_value(written, order)
-            if dates.setdefault(key, value) != value:
-                raise InputError(f"{name} has two dates")
+            elif all(found := _name_and_date(cells, header)):
+                if len(found[0].splitlines()) > 1:
+                    raise InputError(_OPEN_QUOTE)
+                begun = True
+                yield done + 1, *found
+            done = rows.line_num
     except (InputError, csv.Error) as error:
-        raise InputError(f"{path}:{rows.line_num}: {error}") from error
-    if not dates:
-        raise InputError(f"{path}: holds no dates; each row should be 'name,date', as in 'story.txt,2024-03-05'")
-    return dates
+        raise InputError(f"{path}:{done + 1}: {error}") from error
+
+
+def _require_closed_quotes(lines: list[str], separator: str) -> None:
+    """A row of several lines is a quoted cell, or a stray quote that has swallowed other rows."""
+    try:
+        next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise InputError(_OPEN_QUOTE) from error
 
 
 def _name_and_date(cells: list[str], header: list[str]) -> tuple[str, str]:

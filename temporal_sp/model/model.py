@@ -20,6 +20,7 @@ from temporal_sp.inference.problem import DEFAULT_WORK_LIMIT, Solver
 from temporal_sp.inference.profile import Profile
 from temporal_sp.inference.vague import softmax
 from temporal_sp.language.annotator import Annotator
+from temporal_sp.language.dating import dated_events
 from temporal_sp.language.events import EventTagger
 from temporal_sp.language.parsing import Parsed, Words
 from temporal_sp.language.pipeline import DEFAULT_PIPELINE
@@ -124,15 +125,20 @@ class Model:
         document = _with_pairs(replace(document, timezone=timezone) if timezone else document, pairs)
         listed = links == "relabel" or document.pairs is not None
         parsed = self.annotator(date_order, annotate and not listed, chosen)(document, words)
+        whole = chosen.candidates == "timeline" and not listed and bool(len(parsed.words))
+        held: tuple[Link, ...] = ()
+        if not document.events or (whole and not any(event.when for event in document.events)):
+            parsed, held = self._dated(parsed)
         threshold = chosen.vague_threshold if vague_threshold is None else vague_threshold
-        kept, held = document.links if links == "keep" else (), ()
-        if chosen.candidates == "timeline" and not listed and len(parsed.words):
-            decide = imported("temporal_sp.model.timeline_profile:timeline_decision")
-            decision = decide(
-                parsed, self.scorer, replace(chosen, vague_threshold=threshold), kept, held, method if ilp else None
+        kept = document.links if links == "keep" else ()
+        if whole:
+            decide, chosen = (
+                imported("temporal_sp.model.timeline_profile:timeline_decision"),
+                replace(chosen, vague_threshold=threshold),
             )
+            decision = decide(parsed, self.scorer, chosen, kept, held, method if ilp else None)
         else:
-            task = _task(parsed, chosen, links)
+            task = _task(parsed, chosen, links, held)
             # Decoding as for the profile's own threshold means that a higher one only drops links.
             lenient = replace(chosen, vague_threshold=min(threshold, chosen.vague_threshold))
             decision = task.decide(self._scores(parsed, task.pairs, chosen), lenient, method if ilp else None)
@@ -149,6 +155,12 @@ class Model:
             log.warning("%s: without the ILP, the links contradict each other", document.id)
         note = Prediction(self.name, name, decision.optimal, consistent, document.id in self.training_documents)
         return replace(task.document, links=found, scheme=asked or chosen.scheme, prediction=note, dangling=())
+
+    def _dated(self, parsed: Parsed) -> tuple[Parsed, tuple[Link, ...]]:
+        """With the events' dates, and the links that the text's offsets give. A scorer may know where times belong."""
+        document, attach = parsed.document, getattr(self.scorer, "attachments", None)
+        dated = dated_events(parsed, attach(parsed) if attach and document.events and document.timexes else None)
+        return Parsed(dated, parsed.words), dated.links[len(document.links) :]
 
     def _scores(self, parsed: Parsed, pairs: Ints, profile: Profile) -> np.ndarray:
         if not len(pairs) or not len(parsed.words):
@@ -175,7 +187,11 @@ class Model:
         rival = next(other for other in ranked if other != label)
         # A mixed scorer is explained by its sparse part.
         sparse = getattr(self.scorer, "sparse", self.scorer)
-        contributions = sparse.contributions(parsed, pair[0], chosen.head) if isinstance(sparse, SparseScorer) else {}
+        contributions = (
+            sparse.contributions(parsed, pair[0], chosen.head)
+            if isinstance(sparse, SparseScorer) and chosen.head in sparse.heads
+            else {}
+        )
         weights = [(name, float(row[columns[label]] - row[columns[rival]])) for name, row in contributions.items()]
         return Explanation(
             scheme.labels[ranked[0]],
@@ -219,12 +235,13 @@ def _with_pairs(document: Document, pairs: Iterable[tuple[str, str]] | None) -> 
     return document if pairs is None else replace(document, pairs=listed)
 
 
-def _task(parsed: Parsed, profile: Profile, links: str) -> Task:
+def _task(parsed: Parsed, profile: Profile, links: str, held: tuple[Link, ...] = ()) -> Task:
     document, scheme = parsed.document, scheme_of(profile.scheme)
     if links == "relabel":
         pairs = pair_array(document, (link.edge[:2] for link in document.links))
         return Task.of(document, pairs, scheme, definite=True)
-    return Task.of(document, candidate_pairs(parsed, profile), scheme, kept=document.links if links == "keep" else ())
+    kept = document.links if links == "keep" else ()
+    return Task.of(document, candidate_pairs(parsed, profile), scheme, kept=kept, held=held)
 
 
 def load(name: str | os.PathLike[str] = "default", *, spacy_model: str | None = None) -> Model:

@@ -89,22 +89,26 @@ class _Fact(NamedTuple):
     path: list[int]
 
 
-def find(document: Document, name: str | Entity) -> Entity:
-    """The event or time that a user means: by id, by an event's `eid`, by its words, or `dct` for the creation time."""
-    name = name.id if isinstance(name, Entity) else str(name)
+def matches(document: Document, name: str) -> list[Entity]:
+    """By id, by an event's `eid`, by its words in any form, or `dct` for the creation time."""
     if name in document.numbers:
-        return document[name]
+        return [document[name]]
     wanted = _folded(name)
     if wanted == "dct" and document.dct:
-        return document.dct
+        return [document.dct]
     written = [(node, _folded(node.text)) for node in document.nodes]
-    found: list[Entity] = (
+    return (
         [event for event in document.events if event.eid == name]
         or [node for node, text in written if wanted and wanted == text]
         or [node for node in document.nodes if wanted == node.id.casefold()]
         or [node for node, text in written if wanted and f" {wanted} " in f" {text.replace(',', '')} "]
         or _by_form(document, name)
     )
+
+
+def find(document: Document, name: str | Entity) -> Entity:
+    """The one event or time that a user means."""
+    found = matches(document, name := name.id if isinstance(name, Entity) else str(name))
     # Mentions of one event are one answer.
     if len({getattr(node, "cluster", "") or node.id for node in found}) == 1:
         return found[0]
@@ -113,8 +117,8 @@ def find(document: Document, name: str | Entity) -> Entity:
         lines = [f"  {one_line(node.id)}  {context(document, node)}" for node in found[:_CANDIDATES_SHOWN]]
         lines += [f"  and {len(found) - len(lines):,} more"] * (len(found) > len(lines))
         raise InputError("\n".join([f"{place}: “{asked}” could be any of these; give its id instead:", *lines]))
-    texts = list(dict.fromkeys(text for _, text in written if text))
-    close = get_close_matches(wanted[:40], texts)
+    texts = list(dict.fromkeys(_folded(node.text) for node in document.nodes if node.text))
+    close = get_close_matches(_folded(name)[:40], texts)
     hint = f"{'the nearest are' if close else 'it has'} {one_line(', '.join(close or texts[:50])) or 'none'}"
     raise InputError(f"{place}: no event or time has the id or the words “{asked}”; {hint}")
 

@@ -15,6 +15,7 @@ from temporal_sp.runtime.arrays import Ints
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.failures import Failure, attempt
 from temporal_sp.runtime.workers.pool import Workers
+from temporal_sp.scorers.compact.scorer import CompactScorer
 from temporal_sp.scorers.scorer import Scorer
 from temporal_sp.scorers.sparse.extraction import Extractor
 from temporal_sp.scorers.sparse.linear import SparseScorer
@@ -71,15 +72,24 @@ def codl(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Model:
-    """Adapt one profile of a sparse model, the shipped one by default, to text whose links are unknown or ignored.
+    """Adapt one profile of a model's sparse part, `default`'s unless given, to text whose links are unknown or ignored.
 
     `gamma` is the share that the old weights keep in each round. With `dev`, the best round is returned, which may be
     the starting model; without, the last. A `teacher` does the labelling in the model's place.
     """
     model = model or load()
     name, chosen = model.profile_named(profile)
-    if not isinstance(start := model.scorer, SparseScorer):
+    compact = model.scorer if isinstance(model.scorer, CompactScorer) else None
+    if not isinstance(start := compact.sparse if compact else model.scorer, SparseScorer):
         raise InputError(f"CoDL adapts sparse models, and {model.name} is neural; give it as the teacher instead")
+    if chosen.head not in start.heads:
+        raise InputError(f"CoDL adapts the sparse part of {model.name}, which the profile {name} does not use")
+    # The encoder does not change, so the whole model's labels serve as a teacher's.
+    teacher = teacher or (model if compact else None)
+
+    def whole(sparse: SparseScorer) -> Scorer:
+        return replace(compact, sparse=sparse) if compact else sparse
+
     if not 0 <= gamma <= 1 or rounds < 1:
         raise InputError("gamma must lie between 0 and 1, and rounds must be at least 1")
     workers, annotator = Workers(jobs, scheduler), model.annotator(date_order)
@@ -100,13 +110,13 @@ def codl(
     taught = [labels for _, labels in prepared if labels is not None]
 
     score = partial(_dev_score, held, chosen)
-    best, best_round, best_score = start, 0, score(start)
+    best, best_round, best_score = start, 0, score(whole(start))
     log.info("round 0: the starting model%s", _shown(best_score, chosen))
     recipe = student_recipe(len(documents))
     for result in codl_rounds(
         start, chosen, documents, recipe, gamma=gamma, rounds=rounds, seed=seed, workers=workers, taught=taught or None
     ):
-        reached = score(result.scorer)
+        reached = score(whole(result.scorer))
         changed = "" if result.changed is None else f", {result.changed:.1%} changed"
         log.info(
             "round %d: %.1f%% of pairs labelled%s%s",
@@ -121,7 +131,7 @@ def codl(
     record = {"profile": name, "gamma": gamma, "round": best_round, "documents": len(documents), "seed": seed}
     return replace(
         model,
-        scorer=best,
+        scorer=whole(best),
         profiles={name: chosen, **model.profiles},
         settings={**model.settings, "codl": record | {"teacher": teacher.name if teacher else None}},
         training_documents=model.training_documents | (teacher.training_documents if teacher and best_round else set()),

@@ -24,7 +24,7 @@ from temporal_sp.scorers.scorer import Scorer
 from temporal_sp.training.calibration import HeldOut, calibrate
 from temporal_sp.training.examples import TrainingSet
 from temporal_sp.training.profiles import profile_choices
-from temporal_sp.training.trainer import Trainer
+from temporal_sp.training.trainer import Finishing, Trainer
 
 log = logging.getLogger(__name__)
 
@@ -143,9 +143,11 @@ def fit(trainer: Trainer, sets: Sequence[TrainingSet], seed: int, folds: int = 0
         given = {id(parsed) for part in sets for parsed in part.dev}
         trials = [(s, [replace(p, dev=[d for d in p.dev if id(d) not in given]) for p in rest]) for s, rest in trials]
         trials.append((scorer, sets))
-    profiles, scores = tuned_profiles(profile_choices(sets), trials)
+    finishing = getattr(trainer, "finishing", Finishing)(sets)
+    profiles, scores = tuned_profiles(profile_choices(finishing.calibrated), trials)
     trained_on = frozenset(parsed.document.id for part in sets for parsed in part.train)
-    return Model(scorer, profiles, {"seed": seed, "folds": folds, **trainer.settings, "held_out": scores}, trained_on)
+    settings = {"seed": seed, "folds": folds, **trainer.settings, "held_out": scores}
+    return Model(scorer, {**profiles, **finishing.profiles}, settings, trained_on, event_finder=finishing.event_finder)
 
 
 def tuned_profiles(

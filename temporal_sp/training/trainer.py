@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Solver
+from temporal_sp.inference.profile import Profile
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.workers.pool import Workers
@@ -35,10 +36,20 @@ _RECIPES = {
 }
 
 
+@dataclass(frozen=True)
+class Finishing:
+    """What a model gets besides its scorer: profiles for the `calibrated` sets, further ones, and its event finder."""
+
+    calibrated: Sequence[TrainingSet]
+    profiles: Mapping[str, Profile] = field(default_factory=dict)
+    event_finder: str = "tagger"
+
+
 class Trainer(Protocol):
     """A method with its options. `learn` builds one as `Trainer(method, options, workers)`.
 
-    One that `refits` is quick enough to run again on all the documents once the held-out ones have served.
+    One that `refits` is quick enough to run again on all the documents once the held-out ones have served. One may
+    also have a method `finishing`, from the sets to a `Finishing`.
     """
 
     refits: bool

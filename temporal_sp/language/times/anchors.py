@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from temporal_sp.language.times.dates import Lean, locate
-from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, Meaning
+from temporal_sp.language.times.lexicon import ORIGINS
+from temporal_sp.language.times.meaning import ADMISSION, OPERATION, OUTSET, QUARTER, SPEECH, STORY, Meaning
 from temporal_sp.language.times.setting import FUTURE, PAST, PLUPERFECT, PRESENT, PROSPECT, Site
 from temporal_sp.language.times.stretches import Stretch
 
@@ -19,7 +20,7 @@ _FROM_SPEECH = {
 }
 # A story moves on, but often steps back a little.
 _FROM_STORY = {PLUPERFECT: BACK, FUTURE: FORWARD}
-_ONWARD = Lean(2, 1)
+_ONWARD = Lean(3, 1)
 _BIRTH = frozenset(("dob", "d.o.b.", "birth", "birthdate"))
 _REPORTING = frozenset(("say", "tell", "report", "announce"))
 _VISITS = frozenset(("present", "admit", "discharge", "readmit"))
@@ -82,6 +83,11 @@ class Anchors:
         self.scene: Stretch | None = None
         # What is known of the scene when it is not on the calendar, such as XXXX-03-05.
         self.open_scene = ""
+        # The last heading or stamp that gave a day or a clock time, while its section lasts.
+        self.stamp: Stretch | None = None
+        self._origins: dict[str, Stretch] = {}
+        # Where the story stood before it stepped back to a bare year, and in which sentence it did so.
+        self._left: tuple[Stretch, int] | None = None
         self._log = sum(site.meaning.hour is not None for site in sites) >= 2
         self._begun = self._last_is_apart = False
         self._story_tense = ""
@@ -108,7 +114,20 @@ class Anchors:
         if meaning.anchor == SPEECH or not self._follows_story(meaning, site, story, tense):
             return self.speech, lean
         lean = _FROM_STORY.get(tense, _ONWARD) if self._story_tense else lean
+        if self._left and not same_sentence and meaning.day and site.sentence - self._left[1] <= _MEMORY:
+            return self._left[0], lean
         return (self.scene if not same_sentence and self._returns_to_scene(meaning, story) else story), lean
+
+    def numbered_day(self, meaning: Meaning, site: Site) -> Stretch | None:
+        """The day of an operation is day 0, and that of an admission day 1."""
+        origin = meaning.origin
+        if origin == OUTSET:
+            named = {site.words.lemmas[token] for token in range(site.last + 1, min(site.last + 5, len(site.words)))}
+            told = site.after() in ("of", "after", "following", "post")
+            origin = next((name for name, lemmas in ORIGINS.items() if named & lemmas), "") if told else ADMISSION
+        start = self._origins.get(origin)
+        from_zero = origin == OPERATION or site.after() in ("after", "following", "post")
+        return start and Stretch(start.day + int(meaning.amount or 0) - (not from_zero))
 
     def quarter(self, meaning: Meaning, site: Site) -> Stretch | None:
         """The quarter under discussion, for "the quarter" and for the "a year ago" beside its figures."""
@@ -120,11 +139,17 @@ class Anchors:
         year_back = (meaning.sign, meaning.amount, meaning.unit) == (-1, 1, "year") and not meaning.month
         return self._quarter if year_back and not _FIGURES.isdisjoint(site.nearby(12)) else None
 
+    def for_stamp(self, site: Site) -> Stretch | None:
+        """What a stamp with only a clock time goes on from."""
+        return self.stamp or self.scene or self.for_clock(site)
+
     def for_clock(self, site: Site) -> Stretch | None:
         """The day, or the last clock time, that a time with no date belongs to."""
         sentence, last = self._last
         if sentence == site.sentence and last:
             return last if last.within("day") else None
+        if self.stamp:
+            return self.stamp
         if self.speech and self.speech.within("day") and self._leaves_the_past(site):
             return None if self.in_history else self.speech.widened("day")
         if self.scene or self.open_scene:
@@ -158,12 +183,28 @@ class Anchors:
             return
         if point and point.within("day"):
             self.scene, self.open_scene, self._scene_sentence = point, "", site.sentence
+            if (
+                self.stamp
+                and meaning.names_date
+                and (self.stamp.grain == "day" or 0 < point.day - self.stamp.day <= _MEMORY)
+            ):
+                self.stamp = point
+            if not meaning.origin:
+                lemmas = site.sentence_lemmas
+                self._origins |= {name: point for name, signs in ORIGINS.items() if not signs.isdisjoint(lemmas)}
         elif not point or (self.scene and point.day > self.scene.day):
             self.scene = None
         if self.narrative or not self._is_dateline(point, site):
+            self._left = (self.story, site.sentence) if self.story and self._steps_back(point, site) else None
             self.story, self._story_tense, self._story_sentence = point, tense, site.sentence
             self._begun = self._begun or not (site.in_relative_clause or site.is_attribute)
             self._old_dates = self._old_dates + 1 if self._is_old(point) and tense == PAST else 0
+
+    def _steps_back(self, point: Stretch | None, site: Site) -> bool:
+        """As "The fort was built in 1744" does in the story of a siege of February 1836."""
+        if not (point and self.story and self.story.within("month")) or point.within("season"):
+            return False
+        return self.story.day - point.day > _OLD and site.sentence - self._story_sentence <= _MEMORY
 
     def _follows_story(self, meaning: Meaning, site: Site, story: Stretch | None, tense: str) -> bool:
         if not self._begun or self._holds_speech(story) or self._leaves_the_past(site):

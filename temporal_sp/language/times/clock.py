@@ -4,7 +4,7 @@ from temporal_sp.language.times.meaning import Meaning
 from temporal_sp.language.times.stretches import Stretch
 
 _HOUR = 3600
-_EVENING = 18 * _HOUR
+_EVENING, _NIGHT = 18 * _HOUR, 6 * _HOUR
 
 
 def on_day(meaning: Meaning, day: Stretch | None, follows: bool) -> tuple[str, Stretch | None]:
@@ -24,6 +24,21 @@ def on_day(meaning: Meaning, day: Stretch | None, follows: bool) -> tuple[str, S
     clock = hour * _HOUR + 60 * meaning.minute + (meaning.second or 0)
     point = Stretch(day.day if day else 0, "minute" if meaning.second is None else "second", clock)
     return point.time, point if day else None
+
+
+def stamped(meaning: Meaning, previous: Stretch) -> tuple[Meaning, Stretch]:
+    """A log's clock time and its day, given the stamp above it.
+
+    01:15 after 12:40 is that afternoon. Otherwise a clock that goes far back has passed midnight; one that goes back a
+    little belongs to a log that is out of order, or has its newest entry first.
+    """
+    hour = _hour(meaning, None if previous.grain == "day" else previous.clock)
+    if hour is None or previous.grain == "day":
+        return meaning, previous
+    if meaning.dial != "am" and 1 <= hour <= 6 and previous.clock // _HOUR in range(10, hour + 13):
+        hour += 12
+    back = previous.clock - hour * _HOUR - 60 * meaning.minute
+    return meaning._replace(hour=hour, dial="24", part=""), Stretch(previous.day + (back >= _NIGHT))
 
 
 def _hour(meaning: Meaning, previous: int | None) -> int | None:

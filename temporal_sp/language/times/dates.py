@@ -119,7 +119,7 @@ def _shifted(meaning: Meaning, anchor: Stretch) -> Stretch | None:
     move = steps(meaning)
     if move is None or not anchor.within("week" if move[1] == "weekend" else move[1]):
         return None
-    found = anchor.moved(*move)
+    found = anchor.after(*move) if meaning.to_the_day and anchor.within("day") else anchor.moved(*move)
     if meaning.month or meaning.section or meaning.holiday:
         return _in_year(meaning, found.date[0])
     if meaning.day:

@@ -1,6 +1,5 @@
 """The TIMEX3 expressions of a document."""
 
-import logging
 import re
 from dataclasses import replace
 
@@ -8,17 +7,18 @@ from temporal_sp.document.records import Document, Timex, fresh_ids
 from temporal_sp.document.values import require_date_order
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.dates import spelt_out
+from temporal_sp.language.times.habits import day_order, with_declared_zone, with_shared_dates
+from temporal_sp.language.times.layout import Layout
 from temporal_sp.language.times.meaning import Meaning, Mention
 from temporal_sp.language.times.normaliser import Normal, normalise
 from temporal_sp.language.times.phrases import find_mentions, read_phrase
-
-log = logging.getLogger(__name__)
 
 
 def find_timexes(document: Document, words: Words, date_order: str | None = None) -> tuple[Timex, ...]:
     """The times of the text, in order, with fresh ids. None overlaps an event, a reserved span or the creation time.
 
-    A numeric date that reads both ways is month-first (day-first if dotted), unless `date_order` settles it.
+    A numeric date that reads both ways is month-first (day-first if dotted), unless `date_order` or the text's other
+    dates settle it.
     """
     taken = [*((event.start, event.end) for event in document.events), *document.reserved]
     taken += [(document.dct.start, document.dct.end)] if document.dct else []
@@ -60,21 +60,8 @@ def _filled(timex: Timex, normal: Normal) -> Timex:
 
 def _normals(document: Document, words: Words, mentions: list[Mention], date_order: str | None) -> list[Normal]:
     require_date_order(date_order)
-    if date_order is None:
-        _warn_of_doubtful_order(document, mentions)
+    date_order = date_order or day_order(document, mentions)
     mentions = [mention._replace(meaning=spelt_out(mention.meaning, date_order)) for mention in mentions]
-    return list(normalise(document.text, words, mentions, document.dct.value if document.dct else ""))
-
-
-def _warn_of_doubtful_order(document: Document, mentions: list[Mention]) -> None:
-    """There is no doubt if the text has a date that can only be month-first, and none that can only be day-first."""
-    slashed = {
-        pair: document.text[start:end]
-        for start, end, meaning, _ in mentions
-        if (pair := meaning.numbers) and not meaning.dotted
-    }
-    day_first = next((text for pair, text in slashed.items() if pair[0] > 12), None)
-    doubtful = next((text for pair, text in slashed.items() if min(pair) < max(pair) <= 12), None)
-    if doubtful and (day_first or all(pair[1] <= 12 for pair in slashed)):
-        advice = f", though {day_first!r} is day-first; if both are" if day_first else "; if the day comes first"
-        log.warning("%s: %r is read month-first%s, pass --date-order day-first", document.id, doubtful, advice)
+    mentions = with_declared_zone(document, with_shared_dates(document.text, mentions))
+    created = document.dct.value if document.dct else ""
+    return list(normalise(document.text, words, mentions, created, Layout(document)))

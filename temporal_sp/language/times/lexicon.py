@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from temporal_sp.document.zones import ABBREVIATIONS
-from temporal_sp.language.times.meaning import SPEECH, UNKNOWN, Slots
+from temporal_sp.language.times.meaning import ADMISSION, OPERATION, SPEECH, UNKNOWN, Slots
 
 Entries = dict[str, Slots]
 
@@ -79,7 +79,7 @@ TIME_WORDS: dict[str, Entries] = {
 }
 # Likewise, though the rules name them one by one.
 OTHER_TRIGGERS = frozenset(
-    "tonight o'clock future past period nineteen bid daylong weeklong monthlong yearlong ' ’".split()
+    "tonight o'clock future past period nineteen bid daylong weeklong monthlong yearlong pod ' ’".split()
 )
 
 # These count only beside a time word.
@@ -100,8 +100,18 @@ HELPER_WORDS: dict[str, Entries] = {
         (*(f"America/{city}" for city in ("New_York", "Chicago", "Denver", "Los_Angeles", "Anchorage")), "hst", "utc"),
         "eastern, central, mountain, pacific, alaska, hawaii, universal greenwich",
     ),
+    "COURSE": _all("postoperative postop postsurgical", origin=OPERATION) | _all("hospital", origin=ADMISSION),
     "TO": _all("to through thru until till and or -"),
 }  # fmt: skip
+
+# The lemmas that tell of the event from which days are numbered.
+ORIGINS = {
+    OPERATION: frozenset(
+        """surgery operation operate procedure resection resect transplant transplantation excision repair laparotomy
+        thoracotomy craniotomy laparoscopy undergo""".split()
+    ),
+    ADMISSION: frozenset("admit admission hospitalize hospitalise hospitalization present presentation".split()),
+}
 
 CARDINALS = dict(
     zip(

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 Slots = dict[str, Any]
 
 SPEECH, STORY, QUARTER = "speech", "story", "quarter"
+# What numbered days are counted from: "postoperative day 3", "hospital day 3", and a plain "day 3".
+OPERATION, ADMISSION, OUTSET = "operation", "admission", "outset"
 # The `amount` of "several weeks".
 UNKNOWN = -1
 
@@ -57,6 +59,10 @@ class Meaning(NamedTuple):
     # SPEECH for the creation time, STORY for the last date mentioned, QUARTER for the quarter under discussion;
     # empty for whichever of the first two the text follows.
     anchor: str = ""
+    # For a numbered day, OPERATION, ADMISSION or OUTSET. `amount` is its number.
+    origin: str = ""
+    # "Three weeks from today" is a day, where "three weeks ago" is a week.
+    to_the_day: bool = False
 
     @property
     def names_year(self) -> bool:

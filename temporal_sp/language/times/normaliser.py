@@ -7,8 +7,9 @@ from typing import NamedTuple
 from temporal_sp.document.zones import zoned
 from temporal_sp.language.parsing import Words
 from temporal_sp.language.times.anchors import BACK, FORWARD, Anchors
-from temporal_sp.language.times.clock import on_day
+from temporal_sp.language.times.clock import on_day, stamped
 from temporal_sp.language.times.dates import Lean, locate, steps
+from temporal_sp.language.times.layout import Layout
 from temporal_sp.language.times.meaning import QUARTER, SPEECH, STORY, UNKNOWN, Meaning, Mention
 from temporal_sp.language.times.setting import PRESENT, Site
 from temporal_sp.language.times.spelling import length_value, open_value, set_value
@@ -18,6 +19,8 @@ _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _SOME_DAY = "XXXX-XX-XX"
 _WHOLE_DAY = re.compile(r"[\dX]{4}-[\dX]{2}-[\dX]{2}")
 _ENTRY = re.compile(r"[ \t]*(?:[:–—]|-+\s|\r?\n)")
+# How many times are looked at to tell whether a message of a thread is a narrative.
+_GLANCE = 10
 # What remains known of the story's date after "a few days later" and the like.
 _AFTER_VAGUE = {"second": "day", "minute": "day", "hour": "day", "day": "month", "week": "year"}
 
@@ -31,17 +34,29 @@ class Normal(NamedTuple):
     point: Stretch | None = None
 
 
-def normalise(text: str, words: Words, mentions: Sequence[Mention], created: str) -> Iterator[Normal]:
+def normalise(text: str, words: Words, mentions: Sequence[Mention], created: str, layout: Layout) -> Iterator[Normal]:
     """One result for each mention. `created` is the value of the creation time, or empty."""
     sites = [Site(text, words, mention, mention) for mention in mentions]
     written = Stretch.of_value(created)
     anchors, entries = Anchors(written, sites), _entries(sites, written)
+    message, stamp_ends = None, 0
     for place, mention in enumerate(mentions):
+        if mention.continues:
+            continue
+        if (current := layout.message_at(mention.start)) != message:
+            message = current
+            anchors = Anchors((message and Stretch.of_value(message.date)) or written, sites[place : place + _GLANCE])
+        anchors.speech = entries.get(place, anchors.speech)
+        stamp = layout.stamp_at(mention.start, mention.end)
+        if mention.start >= stamp_ends and not stamp:
+            anchors.stamp = None
         if place + 1 < len(mentions) and mentions[place + 1].continues:
-            yield from _range(Site(text, words, mention, mentions[place + 1]), anchors)
-        elif not mention.continues:
-            anchors.speech = entries.get(place, anchors.speech)
-            yield _single(mention.meaning, sites[place], anchors)
+            found = [*_range(Site(text, words, mention, mentions[place + 1]), anchors, bool(stamp))]
+        else:
+            found = [_single(mention.meaning, sites[place], anchors, bool(stamp))]
+        if stamp and (point := found[0].point):
+            anchors.stamp, stamp_ends = point if point.within("day") else None, layout.reach(stamp)
+        yield from found
 
 
 def _entries(sites: Sequence[Site], written: Stretch | None) -> dict[int, Stretch]:
@@ -58,7 +73,7 @@ def _entries(sites: Sequence[Site], written: Stretch | None) -> dict[int, Stretc
     return entries if len(entries) > 1 else {}
 
 
-def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
+def _single(meaning: Meaning, site: Site, anchors: Anchors, is_stamp: bool = False) -> Normal:
     if meaning.value:
         if meaning.type in ("DATE", "TIME") and (point := Stretch.of_value(meaning.value)):
             anchors.note(point, meaning, site, site.tense())
@@ -67,7 +82,11 @@ def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
         return Normal(meaning.type, (set_value if meaning.type == "SET" else length_value)(meaning), meaning.mod)
     tense = site.tense()
     if not meaning.names_date:
-        normal = _timed(meaning, anchors.for_clock(site), anchors.open_scene, follows=True)
+        if is_stamp and (above := anchors.for_stamp(site)):
+            # A time in the prose above the log is no stamp to go on from.
+            normal = _timed(*stamped(meaning, above if anchors.stamp else Stretch(above.day)), "", follows=False)
+        else:
+            normal = _timed(meaning, anchors.for_clock(site), anchors.open_scene, follows=not anchors.stamp)
         if normal.point:
             anchors.note(normal.point, meaning, site, tense)
         return normal
@@ -77,6 +96,11 @@ def _single(meaning: Meaning, site: Site, anchors: Anchors) -> Normal:
         point = quarter and quarter.moved(4 * (meaning.sign or 0), "quarter")
         return Normal("DATE", point.value if point else "XXXX-QX", meaning.mod, point)
     anchor, lean = anchors.for_date(meaning, site, tense)
+    if is_stamp and anchors.stamp and not meaning.anchor:
+        anchor, lean = anchors.stamp, Lean(1.5, 1)
+    if meaning.origin:
+        anchor = anchors.numbered_day(meaning, site)
+        meaning = meaning._replace(amount=None, sign=0)
     normal = _dated(meaning, anchor, lean)
     if normal.point or meaning.anchor == STORY:
         anchors.note(normal.point or _left_of(anchor, meaning), meaning, site, tense)
@@ -142,7 +166,7 @@ def _timed(meaning: Meaning, day: Stretch | None, unplaced: str, follows: bool) 
     return Normal("TIME", value, meaning.mod, point if date else None)
 
 
-def _range(site: Site, anchors: Anchors) -> tuple[Normal, Normal]:
+def _range(site: Site, anchors: Anchors, is_stamp: bool) -> tuple[Normal, Normal]:
     """The end that says more is placed first, and the other is reckoned from it."""
     start, end = site.meaning, site.last_meaning
     start = start._replace(bc=start.bc or end.bc, zone=start.zone or end.zone)
@@ -155,7 +179,7 @@ def _range(site: Site, anchors: Anchors) -> tuple[Normal, Normal]:
     if _completeness(end) > _completeness(start):
         closing = _single(end, site, anchors)
         return _beside(start, closing, BACK, site, anchors), closing
-    opening = _single(start, site, anchors)
+    opening = _single(start, site, anchors, is_stamp)
     apart = end.weekday and not end.day and start.day and not start.weekday
     closing = _single(end, site, anchors) if apart else _beside(end, opening, FORWARD, site, anchors)
     if closing.point:

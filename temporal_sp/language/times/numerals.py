@@ -100,6 +100,7 @@ def _suffixed(elided: bool, digits: str, suffix: str) -> Iterator[Sense]:
 def _ordinal(number: int) -> Iterator[Sense]:
     if 1 <= number <= 31:
         yield "ORDINAL_DAY", {"day": number}
+        yield "RANK", {"amount": number}
         yield "NTH_CENTURY", {"year": 100 * (number - 1), "grain": "century"}
     if 1 <= number <= 4:
         yield "NTH", {"nth": number}

@@ -11,11 +11,13 @@ from temporal_sp.language.times.meaning import Mention
 PLUPERFECT, PAST, PRESENT, PROSPECT, FUTURE = "pluperfect", "past", "present", "prospect", "future"
 
 _LOOKING_AHEAD = frozenset(
-    """schedule plan expect due slate intend postpone delay reschedule payable effective deadline upcoming expire
-    follow-up appointment""".split()
+    """schedule plan expect due slate intend reschedule payable effective deadline upcoming expire follow-up
+    appointment""".split()
 )
-_LINE_START = re.compile(r"(?:\A|\n)[ \t]*(?:[-*•#\[(|]+[ \t]*)?\Z")
-_DEPTH = 8
+# These look ahead to a date after "until" or "to", but not to the day on which they are done.
+_PUTTING_OFF = frozenset("postpone delay adjourn defer put push remand".split())
+_LINE_START = re.compile(r"(?:\A|\n)[ \t]*(?:[-*•#\[({|~]+[ \t]*)?\Z")
+_DEPTH, _REACH = 8, 30
 
 
 class Site:
@@ -73,6 +75,13 @@ class Site:
     def opens_line(self) -> bool:
         return bool(_LINE_START.search(self.text, max(self.start - 12, 0), self.start))
 
+    @property
+    def sentence_lemmas(self) -> list[str]:
+        """Those of its sentence, as far as they are near."""
+        words = self.words
+        near = range(max(self.first - _REACH, 0), min(self.last + _REACH, len(words)))
+        return [words.lemmas[token] for token in near if words.sentences[token] == self.sentence]
+
     def governors(self) -> list[int]:
         """The words that the phrase hangs from, nearest first."""
         parents, token, path = self.words.parents, self.last, []
@@ -120,6 +129,8 @@ class Site:
             )
             if words.tags[token].startswith("VB"):
                 tense = _verb_tense(words, token)
+                if words.lemmas[token] in _PUTTING_OFF and self.before() in ("until", "till", "to"):
+                    return PRESENT if tense == PLUPERFECT else FUTURE
                 if ahead and tense != FUTURE:
                     # "Had been scheduled for 5 May" is a plan that may be over.
                     return PRESENT if tense == PLUPERFECT else PROSPECT

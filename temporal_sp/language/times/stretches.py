@@ -111,6 +111,14 @@ class Stretch(NamedTuple):
         year, month, _ = start.date
         return Stretch.of(year, month + count * MONTHS[unit], grain=unit)
 
+    def after(self, count: int, unit: str) -> "Stretch":
+        """The day that lies so many days, weeks, months or years on. The 31st becomes a shorter month's last day."""
+        if unit not in MONTHS:
+            return Stretch(self.day + count * (SECONDS[unit] // DAY))
+        year, month, day = self.date
+        first, following = (Stretch.of(year, month + count * MONTHS[unit] + more).day for more in (0, 1))
+        return Stretch(min(first + day, following) - 1)
+
     @property
     def value(self) -> str:
         """The TimeML schema has no weeks, seasons or clock times before Christ, so those are left open."""

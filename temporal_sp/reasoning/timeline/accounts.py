@@ -66,7 +66,7 @@ def accounts_of(document: Document) -> tuple[list[Account], list[Evidence]]:
     for event in document.events:
         clusters.setdefault(event.cluster, []).append(event)
     accounts = sorted((_account(document, events, mentions) for events in clusters.values()), key=lambda a: a.position)
-    return list(_placed(accounts, document)), list(_evidence(document, mentions))
+    return list(_placed(list(_each_clause_once(accounts)), document)), list(_evidence(document, mentions))
 
 
 def completed(document: Document) -> Document:
@@ -124,6 +124,16 @@ def _account(document: Document, events: list[Event], mentions: dict[str, Mentio
         next(filter(None, map(offset_words, events)), ""),
         best.position or 0.0,
     )
+
+
+def _each_clause_once(accounts: list[Account]) -> Iterator[Account]:
+    """Events that share their summary, as a verb and its object can, would read as one row twice. One is made minor."""
+    best = {
+        (a.mentions[0].quote, a.summary, a.date and a.date.value): a for a in sorted(accounts, key=lambda a: a.salience)
+    }
+    for account in accounts:
+        repeats = best[account.mentions[0].quote, account.summary, account.date and account.date.value] is not account
+        yield replace(account, salience=min(account.salience, _OTHER_SALIENCE)) if repeats else account
 
 
 def _words_around(mention: Mention) -> str:

@@ -62,6 +62,10 @@ class CompactScorer:
         """Use it inside `one_thread`, so that no result depends on the number of workers."""
         return Judgments(Heads(self.weights), self.encoding(parsed.document, parsed.words), parsed)
 
+    def attachments(self, parsed: Parsed) -> dict[str, list[tuple[str, float]]]:
+        with one_thread():
+            return self.judgments(parsed).attachments()
+
     def scores(self, parsed: Parsed, pairs: Ints, head: str) -> Floats:
         with one_thread():
             judgments = self.judgments(parsed)

@@ -22,7 +22,8 @@ from temporal_sp.training.compact.targets import has_own_head, lessons_of
 from temporal_sp.training.examples import TrainingSet
 from temporal_sp.training.neural.mixing import fit_mixes
 from temporal_sp.training.options import configured
-from temporal_sp.training.trainer import SparseTrainer
+from temporal_sp.training.profiles import TIMELINE
+from temporal_sp.training.trainer import Finishing, SparseTrainer
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +47,13 @@ class CompactTrainer:
             return scorer
         log.info("Training the sparse model that the encoder is mixed with")
         return mixed(scorer, self._sparse.fit(headed, seed), headed)
+
+    def finishing(self, sets: Sequence[TrainingSet]) -> Finishing:
+        """The network finds events only if timelines have taught it to."""
+        headed, documents = [p for p in sets if has_own_head(p.scheme)], [d.document for p in sets for d in p.train]
+        if not any(event.salience is not None for document in documents for event in document.events):
+            return Finishing(headed, {} if headed else {"timeline": replace(TIMELINE, event_finder="")})
+        return Finishing(headed, {"timeline": TIMELINE}, "compact" if any(d.markup for d in documents) else "timeline")
 
 
 def _with_times(part: TrainingSet) -> TrainingSet:

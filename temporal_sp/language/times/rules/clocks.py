@@ -33,6 +33,11 @@ def digital(site: Site) -> bool:
     return site.meaning.dial == "24" and site.previous_tag != "NNP" and site.before() not in ("in", "of")
 
 
+def _clipped(site: Site) -> bool:
+    """As in "11:21a", or "7p" on a line of its own, but not in "rose by 7p"."""
+    return site.phrase[-2].isdigit() and (":" in site.phrase or (site.opens_line and site.next_tag == "."))
+
+
 def _padded(site: Site) -> bool:
     return introduced(site) and not measures(site) and site.next_tag != "CD"
 
@@ -97,6 +102,8 @@ def _has_offset(site: Site) -> bool:
 
 CLOCKS = (
     rule("FACE", "HOUR|DIGITAL DIAL", guard=lambda site: not labelled(site)),
+    rule("FACE", "DIGITAL a", dial="am", guard=_clipped),
+    rule("FACE", "HOUR|DIGITAL p", dial="pm", guard=_clipped),
     rule("FACE", "HOUR o'clock DIAL?"),
     rule("FACE", "12|twelve? NOON", guard=_noon),
     rule("FACE", "DIGITAL", guard=digital),
@@ -145,6 +152,7 @@ CLOCKS = (
     rule("TIME", "HOUR on? DAY_PART", guard=introduced),
     rule("TIME", "DAY|DAY_PART ,? at|@? CLOCK", guard=None),
     rule("TIME", "DAY|DAY_PART ,? at|@ ROUGHLY? HOUR|MILITARY", guard=_bare_number),
+    rule("TIME", "DAY -|: CLOCK", guard=lambda site: site.opens_line and site.meaning.names_day),
     rule("TIME", "FULL_DATE MILITARY", guard=_bare_number),
     # These are not TIMEs, so that no longer phrase can take a year for a clock time.
     rule("DATE", "ROUGHLY? MILITARY", guard=_military),

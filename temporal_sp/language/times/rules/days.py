@@ -1,6 +1,9 @@
 """Single days."""
 
-from temporal_sp.language.times.meaning import SPEECH, STORY
+import re
+
+from temporal_sp.language.times.lexicon import TIME_WORDS
+from temporal_sp.language.times.meaning import OPERATION, OUTSET, SPEECH, STORY
 from temporal_sp.language.times.rules.notation import (
     PREPOSITIONS,
     labelled,
@@ -16,6 +19,7 @@ from temporal_sp.language.times.setting import Site
 
 _SCORES = words("pain strength power score scored rated grade murmur vision bp scale")
 _BEFORE_SLASHED = words("since until from admitted discharged seen")
+_REST_OF_LIST = re.compile(r"(?:, \d\d?(?:st|nd|rd|th)?){1,8},? (?:and|or) \d\d?(?:st|nd|rd|th)? (?:of )?([A-Z][a-z]+)")
 
 
 def _has_digits(site: Site) -> bool:
@@ -79,15 +83,34 @@ def _has_month(site: Site) -> bool:
     return bool(site.meaning.month)
 
 
+def _listed_day(site: Site) -> bool:
+    """As in "on 9, 10 and 11 March"."""
+    rest = _REST_OF_LIST.match(site.text, site.end)
+    return bool(rest and rest[1].lower() in TIME_WORDS["MONTH"]) and not labelled(site)
+
+
+def _weekday_and_number(site: Site) -> bool:
+    """As in "Tuesday 9, Wednesday 10", but not in "on Tuesday 9 people died"."""
+    return site.phrase[0].isupper() and (site.next_tag == "." or site.after() in (",", "and", "or", "to", "at"))
+
+
+def _numbered_day(site: Site) -> bool:
+    """As in "on day 3", but not in "a day 3 weeks later" or "on the third day of May"."""
+    introduced = site.before() in ("on", "by", "at", "until", "from") or site.opens_line
+    return introduced and not measures(site) and site.after(2) not in TIME_WORDS["MONTH"]
+
+
 DAYS = (
     rule("MONTH_DAY", "MONTH DAY_NUMBER", guard=_month_and_day),
     rule("MONTH_DAY", "MONTH the? ORDINAL_DAY", guard=_month_and_day),
     rule("MONTH_DAY", "DAY_NUMBER MONTH", guard=_day_and_month),
+    rule("MONTH_DAY", "DAY_NUMBER . MONTH", guard=lambda site: site.opens_line and site.next_tag in (",", ".", ":")),
     rule("MONTH_DAY", "the? ORDINAL_DAY of? MONTH", guard=_ordinal_and_month),
     rule("MONTH_DAY", "the ORDINAL_DAY day of MONTH", guard=real_month),
     rule("CALENDAR_DAY", "MONTH_DAY"),
-    rule("CALENDAR_DAY", "MONTH_DAY ,|of? A_YEAR", guard=real_year),
+    rule("CALENDAR_DAY", "MONTH_DAY ,|of|in? A_YEAR", guard=real_year),
     rule("CALENDAR_DAY", "DAY_NUMBER -|/ MONTH -|/ YEAR|TWO_DIGITS"),
+    rule("CALENDAR_DAY", "DAY_NUMBER MONTH TWO_DIGITS", guard=lambda site: site.phrase.isalnum()),
     rule("CALENDAR_DAY", "YEAR -|/ MONTH -|/ DAY_NUMBER"),
     rule("CALENDAR_DAY", "FULL_DATE", guard=numeric),
     rule("CALENDAR_DAY", "DAY_AND_MONTH", guard=_slashed),
@@ -107,6 +130,8 @@ DAYS = (
     rule("DAY", "CHOICE WEEKDAY ,? MONTH_DAY", sign=None),
     rule("DAY", "CHOICE HOLIDAY|MONTH_DAY"),
     rule("DAY", "HOLIDAY ,|of? A_YEAR", guard=real_year),
+    rule("DAY", "WEEKDAY the? DAY_NUMBER|ORDINAL_DAY", guard=_weekday_and_number),
+    rule("DATE", "DAY_NUMBER|ORDINAL_DAY", guard=_listed_day),
     rule("DAY", "WEEKDAY", guard=_weekday),
     rule("DAY", "SHORT_WEEKDAY", guard=_short_weekday),
     rule("DAY", "CHOICE WEEKDAY"),
@@ -120,4 +145,10 @@ DAYS = (
     rule("DAY", "that same|very? day", sign=0, unit="day", anchor=STORY),
     rule("DAY", "the very? FURTHER day", unit="day", anchor=STORY),
     rule("DAY", "next day", sign=1, unit="day", anchor=STORY, guard=whole_phrase),
+    rule("COURSE", "post -? operative|op|surgery|operation", origin=OPERATION),
+    rule("DAY", "COURSE day #? COUNT", unit="day", anchor=STORY),
+    rule("DAY", "the? RANK COURSE day", unit="day", anchor=STORY),
+    rule("DAY", "pod #|-? COUNT", unit="day", anchor=STORY, origin=OPERATION, guard=lambda site: "POD" in site.phrase),
+    rule("DAY", "day COUNT", unit="day", anchor=STORY, origin=OUTSET, guard=_numbered_day),
+    rule("DAY", "the RANK day", unit="day", anchor=STORY, origin=OUTSET, guard=_numbered_day),
 )

@@ -6,9 +6,20 @@ A guard sees the first end as `site.meaning` and the second as `site.last_meanin
 from temporal_sp.language.times.chart import Rule
 from temporal_sp.language.times.meaning import Slots
 from temporal_sp.language.times.rules.clocks import digital, introduced
-from temporal_sp.language.times.rules.notation import PREPOSITIONS, labelled, measures, real_month, rule, whole_phrase
+from temporal_sp.language.times.rules.notation import (
+    PREPOSITIONS,
+    labelled,
+    measures,
+    real_month,
+    rule,
+    whole_phrase,
+    words,
+)
 from temporal_sp.language.times.rules.years import MODERN, era
 from temporal_sp.language.times.setting import PRESENT, Site
+
+# What is done to an amount: "raised from 1000 to 2000".
+_ADJUSTING = words("raise increase reduce decrease lower cut titrate double halve adjust boost rise drop jump")
 
 
 def _later_year(parts: list[Slots]) -> Slots | None:
@@ -22,6 +33,8 @@ def _later_year(parts: list[Slots]) -> Slots | None:
 def _years(site: Site) -> bool:
     first, last = site.meaning.year or 0, site.last_meaning.year or 0
     if labelled(site) or measures(site):
+        return False
+    if first % 50 == 0 and last % 50 == 0 and any(site.words.lemmas[t] in _ADJUSTING for t in site.governors()[:2]):
         return False
     if first % 100 == 0 and last % 100 == 0:
         return site.before() in ("between", "from", "(") and site.next_tag in (".", ",", "DT", "PRP", "-RRB-")
@@ -90,7 +103,8 @@ RANGES = (
     rule("CENTURIES", "the? NTH_CENTURY centuries ERA?"),
     rule("FIRST_CENTURY", "the? NTH_CENTURY"),
     rule("RANGE", "FIRST_CENTURY TO CENTURIES"),
-    rule("RANGE", "MONTH TO PERIOD", guard=_months),
+    rule("MONTH_IN_YEAR", "MONTH in YEAR"),
+    rule("RANGE", "MONTH TO PERIOD|MONTH_IN_YEAR", guard=_months),
     rule("RANGE", "DAY_NUMBER|ORDINAL_DAY TO CALENDAR_DAY", guard=_days),
     rule("LAST_DAY", "DAY_NUMBER|ORDINAL_DAY"),
     rule("LAST_DAY", "DAY_NUMBER|ORDINAL_DAY ,? YEAR"),

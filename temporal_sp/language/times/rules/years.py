@@ -41,6 +41,9 @@ def _unlikely_year(site: Site, year: int) -> bool:
         return True
     if before in ("of", "to", "for", "from", "by") and year % 100 == 0 and not 1700 <= year <= 2100:
         return False
+    if before == "to" and site.before(3) == "from" and site.before(2).isdigit():
+        # Two years would have been read as a range.
+        return False
     if before == "the":
         return site.next_tag != "NNS" or year in MODERN
     introduced = before in PREPOSITIONS or before in ("(", "born", "died", "b.", "d.") or bool(site.meaning.mod)

@@ -1,0 +1,1 @@
+"""The rules that give an event its date. `language/dating.py` puts them together."""
