@@ -78,9 +78,6 @@ class Answer:
             lines.append(f"Still possible: {', '.join(self.possible)}")
         else:
             lines.append("Still possible: every relation. No chain of links or dates orders them.")
-        if self.likely:
-            first, second = (self.source, self.target)[:: 1 if self.likely.relation is Relation.STARTS_BEFORE else -1]
-            lines.append(f"Likely ({self.likely.probability:.0%}): {first} starts earlier than {second}.")
         return "\n".join([*lines, "Because:", listed(self.proof, limit=None)] if self.proof else lines)
 
 
@@ -182,13 +179,15 @@ def ask(document: Document, a: str | Entity, b: str | Entity) -> Answer:
     first, second = (getattr(document[node], "position", None) for node in (source, target))
     if answer.is_certain or first is None or second is None or first == second:
         return answer
-    return replace(answer, likely=likely_order(second - first))
+    return with_likely(document, answer, second - first)
 
 
-def likely_order(distance: float) -> Likely:
-    """From how far the second event's position lies beyond the first's."""
+def with_likely(document: Document, answer: Answer, distance: float) -> Answer:
+    """`distance` is how far the target's position lies beyond the source's."""
     chance = min(0.5 + 0.5 * tanh(_LIKELY_SCALE * abs(distance) / 2), _MOST_LIKELY)
-    return Likely(Relation.STARTS_BEFORE if distance > 0 else Relation.STARTS_AFTER, round(max(chance, 0.51), 2))
+    likely = Likely(Relation.STARTS_BEFORE if distance > 0 else Relation.STARTS_AFTER, round(max(chance, 0.51), 2))
+    guess = sentence(document, answer.source, answer.target, likely.relation)
+    return replace(answer, likely=likely, text=f"{answer.text}\nLikely ({likely.probability:.0%}): {guess}.")
 
 
 def _closure(facts: list[_Fact]) -> Closure:

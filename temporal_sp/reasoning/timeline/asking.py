@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from temporal_sp.reasoning.questions import Answer, Likely, ask, likely_order
+from temporal_sp.reasoning.questions import Answer, ask, with_likely
 from temporal_sp.reasoning.steps import Step
 from temporal_sp.reasoning.timeline.records import Entry, Mention, Timeline
 from temporal_sp.reasoning.word_forms import content_words, family
@@ -47,10 +47,11 @@ def find_entry(timeline: Timeline, name: str | Entry) -> Entry:
 def ask_timeline(timeline: Timeline, a: str | Entry, b: str | Entry) -> Answer:
     first, second = find_entry(timeline, a), find_entry(timeline, b)
     answer = ask(timeline.document, first.id, second.id)
+    if not answer.is_certain:
+        answer = with_likely(timeline.document, answer, _distance(timeline, first, second))
     disputes = [f"Disputed: {c.text}" for c in timeline.conflicts if {first.id, second.id} & {*c.entries}]
     proof = tuple(replace(step, sources=_sources(timeline, step)) for step in answer.proof)
-    likely = None if answer.is_certain else _likely(timeline, first, second)
-    return replace(answer, text="\n".join([answer.text, *disputes]), proof=proof, likely=likely)
+    return replace(answer, text="\n".join([answer.text, *disputes]), proof=proof)
 
 
 def _sources(timeline: Timeline, step: Step) -> tuple[str, ...]:
@@ -62,10 +63,10 @@ def _sources(timeline: Timeline, step: Step) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f"{timeline.place(mention)}: “{mention.quote}”" for mention in mentions))
 
 
-def _likely(timeline: Timeline, first: Entry, second: Entry) -> Likely:
+def _distance(timeline: Timeline, first: Entry, second: Entry) -> float:
     """By the order of the rows. Positions say how likely that is only within one document; across two it is a guess."""
     direction = 1 if timeline.numbers[first.id] < timeline.numbers[second.id] else -1
     distance = (
         direction * (second.position - first.position) * (first.mentions[0].document == second.mentions[0].document)
     )
-    return likely_order(direction * max(distance, 0.5))
+    return direction * max(distance, 0.5)

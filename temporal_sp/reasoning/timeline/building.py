@@ -76,7 +76,7 @@ def _commonest_clock(documents: Sequence[Document]) -> str:
 def _node(number: int, event: Merged) -> Event:
     """A date that the sources dispute is only likely. Each value keeps its offset, which sets the clock of days."""
     date, against = agreed(event.dates)
-    until = "" if event.user_dates else next(filter(None, (account.until for account in event.accounts)), "")
+    until = "" if event.user_dates or against else next(filter(None, (account.until for account in event.accounts)), "")
     basis = "" if not date else "likely" if against else date.basis
     return Event(str(number), number, number, "", when=date.value if date else "", when_basis=basis, until=until)
 
