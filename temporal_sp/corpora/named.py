@@ -34,6 +34,10 @@ def record_sources(record: CorpusRecord, split: str | None) -> Iterator[Source]:
                     yield replace(source.then(partial(_labelled, pairs, name)), annotated=True)
 
 
+def record_paths(record: CorpusRecord, split: str | None) -> list[Path]:
+    return [path for pattern in record.patterns(split) for path in _paths(pattern)]
+
+
 def _paths(pattern: str) -> list[Path]:
     path = Path(pattern)
     folder = path.parent if path.is_absolute() else data_folder(path.parent.as_posix())

@@ -22,24 +22,25 @@ def _checked_sentences(path: Path) -> dict[str, list[str]]:
 
 def ecbplus_sources(file: File) -> Iterator[Source]:
     """Elsewhere an unmarked word may still be an event, so the other sentences are left out."""
-    sentences = _checked_sentences(Path(file.name).parents[1] / "ECBplus_coreference_sentences.csv").get(file.stem.name)
-    if sentences:
-        yield file.source(lambda: ecbplus_document(file, sentences))
+    if _checked(file):
+        yield file.source(lambda: ecbplus_document(file))
 
 
-def ecbplus_document(file: File, sentences: list[str] | None = None) -> Document:
-    """With no list of sentences, the whole text, but for the address that opens some."""
+def _checked(file: File) -> list[str]:
+    return _checked_sentences(Path(file.name).parents[1] / "ECBplus_coreference_sentences.csv").get(file.stem.name, [])
+
+
+def ecbplus_document(file: File, whole: bool = False) -> Document:
+    """The `whole` text is all but the address that opens some. Its events are still those of the checked sentences."""
+    checked = _checked(file)
     root, rows = parse_xml(file.data(), file.name), dict[str, dict[str, str]]()
     for token in root.iter("token"):
         number = token.get("sentence")
-        if number in sentences if sentences else (number != "0" or "ecbplus" not in file.stem.name):
+        if number in checked or (whole and (number != "0" or "ecbplus" not in file.stem.name)):
             rows.setdefault(number, {})[token.get("t_id")] = (token.text or "").strip()
     text, found = joined(list(row.values()) for row in rows.values())
-    spans = {
-        key: span
-        for row, places in zip(rows.values(), found, strict=True)
-        for key, span in zip(row, places, strict=True)
-    }
+    kept = ((row, places) for (number, row), places in zip(rows.items(), found, strict=True) if number in checked)
+    spans = {key: span for row, places in kept for key, span in zip(row, places, strict=True)}
     clusters = {
         source.get("m_id"): relation.get("note") or f"{file.stem}-r{relation.get('r_id')}"
         for relation in root.find("Relations")
