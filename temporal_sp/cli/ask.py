@@ -54,7 +54,7 @@ def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -
     from temporal_sp.runtime.errors import InputError
 
     with usage():
-        inputs = Inputs.of(given)
+        inputs = Inputs.of(given, every_suffix=True)
         saved = _saved_timeline(name, given["encoding"])
         sources = [] if saved else list(islice(inputs.sources([name]), 2))
         if not saved and not sources:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from temporal_sp.cli.options import FILE, emit, encoding_option, json_option, say, scheme_option, usage
+from temporal_sp.cli.options import FILE, emit, encoding_option, include_option, json_option, say, scheme_option, usage
 
 if TYPE_CHECKING:
     from temporal_sp.cli.destination import Destination
@@ -40,6 +40,7 @@ _COUNTS = ("documents", "links", "contradictory", "warnings", "removed", "failed
 @click.option("--pairs", type=FILE, help="Check the links of this pair list, in place of the documents' own.")
 @scheme_option
 @encoding_option
+@include_option
 @json_option
 def check(names: tuple[str, ...], strict: bool, repair: bool, output: str | None, as_json: bool, **given: Any) -> None:
     """Name each document whose links cannot all be true, with a shortest contradicting cycle.

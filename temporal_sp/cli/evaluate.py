@@ -7,7 +7,16 @@ from typing import Any
 
 import click
 
-from temporal_sp.cli.options import FILE, Registered, encoding_option, json_option, say, scheme_option, usage
+from temporal_sp.cli.options import (
+    FILE,
+    Registered,
+    encoding_option,
+    include_option,
+    json_option,
+    say,
+    scheme_option,
+    usage,
+)
 from temporal_sp.document.kinds import PAIR_TYPES
 from temporal_sp.evaluation.registry import METRICS
 
@@ -31,6 +40,7 @@ from temporal_sp.evaluation.registry import METRICS
 )
 @scheme_option
 @encoding_option
+@include_option
 @json_option
 def evaluate(
     gold: str,
@@ -41,19 +51,22 @@ def evaluate(
     pair_types: tuple[str, ...],
     scheme: Any,
     encoding: str | None,
+    include: str | None,
     as_json: bool,
 ) -> None:
     """Score SYSTEM, a file or folder of outputs, against GOLD, a path or a corpus such as tbdense:test."""
     from temporal_sp.corpora.corpus import corpus_sources
     from temporal_sp.corpora.outputs import holds_pair_lists, read_answers, read_gold
     from temporal_sp.evaluation import report
+    from temporal_sp.formats.folders import included
     from temporal_sp.formats.source import ReadOptions
 
-    names, options = [system, *([against] if against else [])], ReadOptions(encoding, scheme=scheme)
+    names = [system, *([against] if against else [])]
     with usage():
+        options = ReadOptions(encoding, scheme=scheme, include=included(include))
         for name in (gold, *names):
             if not holds_pair_lists(name):
-                corpus_sources(name)
+                corpus_sources(name, options)
             elif metric in ("events", "timexes"):
                 raise click.UsageError(f"{name}: a pair list holds no {metric} to score")
     truth = read_gold(gold, system, pairs, options)

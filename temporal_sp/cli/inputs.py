@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -11,17 +12,20 @@ from temporal_sp.corpora.corpus import Corpus, corpus_sources, family_of, with_p
 from temporal_sp.document.records import Document
 from temporal_sp.document.zones import require_timezone
 from temporal_sp.formats.dating import Dating
+from temporal_sp.formats.folders import Listing, included, output_stems
 from temporal_sp.formats.pair_list import read_pair_list
-from temporal_sp.formats.reading import document_files, file_sources
+from temporal_sp.formats.reading import file_sources
 from temporal_sp.formats.source import File, ReadOptions, Source
 from temporal_sp.graph.schemes import Scheme
+from temporal_sp.reasoning.wording import counted
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.failures import Failure, attempt
 from temporal_sp.runtime.files import MAX_FILE_BYTES, require_encoding
 
 log = logging.getLogger(__name__)
 
-READING_KEYS = ("dct", "dct_from", "date_order", "encoding", "pairs", "scheme", "timezone")
+READING_KEYS = ("dct", "dct_from", "date_order", "encoding", "pairs", "scheme", "timezone", "include")
+_MOST_NAMED = 5
 
 
 class Inputs:
@@ -36,26 +40,37 @@ class Inputs:
         pairs: Path | None = None,
         scheme: Scheme | None = None,
         timezone: str | None = None,
+        include: str | None = None,
     ) -> None:
         require_encoding(encoding)
         require_timezone(timezone)
         self.timezone = timezone
-        self.options = ReadOptions(encoding, date_order, scheme)
+        self.options = ReadOptions(encoding, date_order, scheme, included(include))
         self.dating = Dating.of(dct, dct_from, self.options)
         self.pairs = read_pair_list(pairs, encoding, scheme) if pairs else None
         self._tables = [Path(table) for table in (pairs, dct_from) if table]
         self.failed = 0
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Inputs":
-        """From the parameters of a command."""
+    def of(cls, given: Mapping[str, Any], every_suffix: bool = False) -> "Inputs":
+        """From the parameters of a command. With `every_suffix`, folders are read as by `--include all`."""
+        given = {**given, "include": "all"} if every_suffix else given
         return cls(**{key: given.get(key) for key in READING_KEYS})
 
     def sources(self, names: Sequence[str], output: str | None = None) -> Iterator[Source]:
         """A name that stands for nothing is an error at once, before any document is read."""
-        found = [self._standard_input() if name == "-" else corpus_sources(name, self.options) for name in names]
+        files = [name for name in names if Path(name).is_file()]
+        stems = dict(zip(files, output_stems([PurePath(Path(name).name) for name in files]), strict=True))
+        found = chain.from_iterable([self._named(name, stems.get(name)) for name in names])
         folder = _output_folder(names, output)
-        return (self._prepared(source) for part in found for source in part if not _is_under(source.path, folder))
+        return map(self._prepared, _outside(folder, found) if folder else found)
+
+    def _named(self, name: str, stem: PurePath | None) -> Iterator[Source]:
+        if name == "-":
+            return self._standard_input()
+        if stem:
+            return file_sources(File(str(Path(name)), stem, self.options, Path(name)))
+        return corpus_sources(name, self.options)
 
     def files(self, names: Sequence[str], output: str | None = None) -> Iterator[Path]:
         """Every file that will be read."""
@@ -65,14 +80,14 @@ class Inputs:
             if family_of(name):
                 yield from (source.path for source in corpus_sources(name) if source.path)
             elif Path(name).is_dir():
-                yield from (file for file in document_files(Path(name)) if not _is_under(file, folder))
+                yield from (file for file in self._listed(Path(name)) if not _is_under(file, folder))
             else:
                 yield Path(name)
 
     def require_apart(self, names: Sequence[str], output: str | None) -> None:
         """Documents in an output folder inside an input folder may be earlier outputs, or the user's own."""
         folder = _output_folder(names, output)
-        if folder and any(_is_under(folder, Path(name)) for name in names) and any(document_files(folder)):
+        if folder and any(_is_under(folder, Path(name)) for name in names) and self._listed(folder):
             raise InputError(f"{output} lies inside an input folder and holds documents; choose another with -o")
 
     def documents(self, name: str) -> Iterator[Document]:
@@ -98,6 +113,9 @@ class Inputs:
             self.pairs.warn_of_unused([*(document.id for document in documents), *stems])
         return Corpus(name if family else Path(name).name, family or "custom", documents)
 
+    def _listed(self, folder: Path) -> list[Path]:
+        return Listing.of(folder, self.options.include).files
+
     def _prepared(self, source: Source) -> Source:
         source = self.dating.apply(source) if self.dating else source
         source = source.then(lambda document: replace(document, timezone=self.timezone)) if self.timezone else source
@@ -115,6 +133,20 @@ def _output_folder(names: Sequence[str], output: str | None) -> Path | None:
     if not output or Path(output).is_file() or any(_is_under(Path(name), Path(output)) for name in names):
         return None
     return Path(output)
+
+
+def _outside(folder: Path, sources: Iterator[Source]) -> Iterator[Source]:
+    """Files in the output folder that are the output of no input may be the user's own, so they are named."""
+    stems, inside = set(), {}
+    for source in sources:
+        if source.path and _is_under(source.path, folder):
+            inside[source.path] = source.path.resolve().relative_to(folder.resolve()).with_suffix("")
+        else:
+            stems.add(source.stem)
+            yield source
+    if others := [str(path) for path, stem in inside.items() if stem not in stems]:
+        named = ", ".join(others[:_MOST_NAMED]) + ", ..." * (len(others) > _MOST_NAMED)
+        log.warning("%s: passed over %s, as this is the output folder: %s", folder, counted(len(others), "file"), named)
 
 
 def _is_under(path: Path | None, folder: Path | None) -> bool:

@@ -47,7 +47,9 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-encoding_option = click.option("--encoding", metavar="NAME", help="Encoding of the input files.  [default: UTF-8]")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Encoding of the inputs that name none.  [default: UTF-8]"
+)
 spacy_option = click.option("--spacy-model", metavar="NAME|DIR", help="Another spaCy pipeline, or a copy on disk.")
 seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 scheme_option = click.option(
@@ -56,9 +58,12 @@ scheme_option = click.option(
     callback=_scheme,
     help="The labels of the links: a name, or a TOML file of your own.",
 )
+include_option = click.option(
+    "--include", metavar="md,pdf,...|all", help="In folders, also read these: md, html, docx, pdf, eml, mbox."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
-# Parameters: dct, dct_from, date_order, timezone, encoding. Hand them to `inputs.Inputs`.
+# Parameters: dct, dct_from, date_order, timezone, encoding, include. Hand them to `inputs.Inputs`.
 reading_options = _together(
     click.option("--dct", metavar="DATE", help="When the text was written, for documents that do not say."),
     click.option(
@@ -73,6 +78,7 @@ reading_options = _together(
     ),
     click.option("--timezone", metavar="ZONE", help="The zone of clock times that name none, such as Europe/Paris."),
     encoding_option,
+    include_option,
 )
 # Parameters: model_name, profile, spacy_model.
 model_options = _together(

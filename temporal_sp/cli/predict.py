@@ -60,7 +60,7 @@ log = logging.getLogger(__name__)
 @worker_options
 @click.option("--resume", is_flag=True, help="With -o DIR, skip the documents whose output is already there.")
 def predict(names: tuple[str, ...], output: str | None, format_name: str | None, resume: bool, **given: Any) -> None:
-    """Order the events of documents: plain text, TimeML, JSON or JSON Lines, in files, in folders or as `-`."""
+    """Order the events of documents: text, Markdown, HTML, Word, PDF, mail, TimeML or JSON; files, folders or `-`."""
     from temporal_sp.cli.destination import Destination
     from temporal_sp.cli.inputs import Inputs
     from temporal_sp.corpora.corpus import family_of

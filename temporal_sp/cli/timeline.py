@@ -74,7 +74,7 @@ def timeline(
         view = view or (_view_of(path) if path else "table")
         selection = selection_of(key, everything, given["about"], given["since"], given["until"], given["date_order"])
         require_timezone(given["show_zone"])
-        inputs = Inputs.of(given)
+        inputs = Inputs.of(given, every_suffix=True)
         guard = Guard([*inputs.files(names), *filter(None, [given["edits"]])] if path and path.exists() else ())
         if path:
             if path.is_dir() or str(output).endswith("/"):

@@ -10,6 +10,7 @@ from typing import overload
 from temporal_sp.corpora.named import record_sources
 from temporal_sp.corpora.registry import CORPORA
 from temporal_sp.document.records import Document
+from temporal_sp.formats.folders import included
 from temporal_sp.formats.pair_list import PairList, read_pair_list
 from temporal_sp.formats.reading import sources
 from temporal_sp.formats.source import ReadOptions, Source
@@ -74,13 +75,15 @@ def corpus(
     pairs: str | os.PathLike[str] | None = None,
     encoding: str | None = None,
     scheme: str | os.PathLike[str] | Scheme | None = None,
+    include: str | None = None,
 ) -> Corpus:
     """Read a folder, a file, or a named corpus such as `tbdense:train`.
 
     With `pairs`, a pair list in the style of TimeBank-Dense or MATRES replaces the documents' own links, and
     documents that it does not name are left out. `scheme` gives the meaning of the labels in your own files.
+    `include`, such as "md,pdf" or "all", adds those formats to the ones that are read in a folder.
     """
-    options = ReadOptions(encoding, scheme=None if scheme is None else chosen_scheme(scheme))
+    options = ReadOptions(encoding, None, None if scheme is None else chosen_scheme(scheme), included(include))
     found = list(corpus_sources(name, options))
     if pairs is None:
         return Corpus(str(name), family_of(name) or "custom", tuple(source.load() for source in found))

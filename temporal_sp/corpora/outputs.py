@@ -5,8 +5,8 @@ from pathlib import Path
 
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.document.records import Document
+from temporal_sp.formats.folders import Listing
 from temporal_sp.formats.pair_list import read_pair_list
-from temporal_sp.formats.reading import document_files
 from temporal_sp.formats.source import ReadOptions
 from temporal_sp.runtime.errors import InputError
 
@@ -20,7 +20,7 @@ def is_pair_list(name: str) -> bool:
 
 def holds_pair_lists(name: str) -> bool:
     folder = Path(name)
-    return is_pair_list(name) or (folder.is_dir() and not any(document_files(folder)) and any(folder.rglob("*.tsv")))
+    return is_pair_list(name) or (folder.is_dir() and not Listing.of(folder).files and any(folder.rglob("*.tsv")))
 
 
 def read_gold(name: str, system: str, pairs: Path | None, options: ReadOptions) -> dict[str, Document]:

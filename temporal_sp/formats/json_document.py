@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Callable
 from dataclasses import asdict, fields, replace
 from operator import methodcaller
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 FORMAT, VERSION = "temporal_sp.document", 1
 Record = TypeVar("Record", Event, Timex)
 _FIELDS = {kind: fields(kind) for kind in (Event, Timex)}
+_LIST_KEYS = ("events", "timexes", "pairs", "blocks")
 _JSON_NAMES = {"event_class": "class"}
 _CONVERSIONS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("eid", "modality", "timex", "offset", "cluster", "summary", "lemma"), str),
@@ -110,8 +112,19 @@ def from_json(value: Any, name: str, default_id: str, options: ReadOptions = Rea
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: {error}") from error
     document = validated(document, name)
+    if document.nodes and not document.links and not document.dangling:
+        _warn_of_other_links(given, name)
     bare = "blocks" not in given and not document.events and not document.timexes and not document.prediction
     return replace(document, blocks=plain_blocks(text)) if bare else document
+
+
+def _warn_of_other_links(given: dict[str, Any], name: str) -> None:
+    for key, value in given.items():
+        named = re.search("link|relation|edge|temprel", key)
+        listed = isinstance(value, list) and value and isinstance(value[0], dict | list)
+        if value and key not in _LIST_KEYS and (named or listed):
+            count = f"{len(value):,} " if isinstance(value, list) else ""
+            log.warning('%s: it has no "links", and the %sentries under "%s" are not read', name, count, key)
 
 
 def _object(value: Any, name: str) -> dict[str, Any]:

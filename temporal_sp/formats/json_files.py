@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 
 from temporal_sp.formats.json_document import from_json, parse_json
 from temporal_sp.formats.source import File, Source
 from temporal_sp.runtime.errors import InputError
-from temporal_sp.runtime.files import MAX_FILE_BYTES, require_text, wrong_encoding
+from temporal_sp.runtime.files import MAX_FILE_BYTES, marked_encoding, require_text, wrong_encoding
 
 
 def json_sources(file: File) -> Iterator[Source]:
@@ -26,7 +27,8 @@ def json_sources(file: File) -> Iterator[Source]:
 def _file_lines(path: Path, encoding: str | None) -> Iterator[str]:
     """Lines as they are read, so that a file of any length streams. Bad bytes spoil only their own line."""
     try:
-        with path.open(encoding=encoding or "utf-8", errors="surrogateescape") as file:
+        with path.open("rb") as raw:
+            file = TextIOWrapper(raw, marked_encoding(raw.peek(4)[:4], encoding), "surrogateescape")
             for number, line in enumerate(iter(partial(file.readline, MAX_FILE_BYTES), "")):
                 if number == 0:
                     require_text(line, str(path), encoding)

@@ -1,7 +1,8 @@
 """The structure that people type into plain text: headings, bullets, stamped lines, tables, and Markdown's marks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from temporal_sp.document.structure import Block
 
@@ -46,6 +47,44 @@ def plain_blocks(text: str) -> tuple[Block, ...]:
     for listing, following in zip(listings, [*(block.start for block in listings[1:]), len(text)], strict=True):
         blocks += _inline_blocks(text, listing.end, following)
     blocks += [Block("skip", listing.start, listing.end) for listing in listings[1:]]
+    return _in_order(blocks)
+
+
+def with_typed_blocks(text: str, marked: list[Block]) -> tuple[Block, ...]:
+    """The blocks that a format marks, and the structure that was typed into the rest of its text.
+
+    A line that only looks like a heading ranks below the marked ones, so that it ends none of their sections.
+    """
+    taken = bytearray(len(text))
+    for block in marked:
+        if block.kind in ("heading", "item", "row", "note"):
+            taken[block.start : block.end] = b"\1" * (block.end - block.start)
+    rest = blanked(text, (block for block in marked if block.kind == "skip"))
+    lowest = max((block.level for block in marked if block.kind == "heading" and block.start < block.end), default=0)
+    typed = [
+        replace(block, level=lowest + 1) if block.kind == "heading" and lowest else block
+        for block in _line_blocks(rest, 0)
+        if taken.find(1, block.start, block.end + 1) < 0
+    ]
+    inline = _inline_blocks(blanked(rest, (block for block in marked if block.kind == "code")), 0, len(text))
+    return _in_order([*marked, *typed, *inline])
+
+
+def blanked(text: str, blocks: Iterable[Block]) -> str:
+    """The text with spaces for these blocks, and its lines where they were."""
+    parts, done = [], 0
+    for block in _in_order(blocks):
+        start, end = max(done, block.start), max(done, block.end)
+        parts += [text[done:start], re.sub(r"[^\r\n]", " ", text[start:end])]
+        done = end
+    return "".join([*parts, text[done:]])
+
+
+def is_stamped(line: str) -> bool:
+    return bool(_STAMP.match(line))
+
+
+def _in_order(blocks: Iterable[Block]) -> tuple[Block, ...]:
     return tuple(sorted((block for block in blocks if block.start < block.end), key=lambda b: (b.start, -b.end)))
 
 

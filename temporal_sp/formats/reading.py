@@ -1,8 +1,8 @@
 """Finding the documents in files and folders, without reading them before they are needed."""
 
+import logging
 import os
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,11 +11,15 @@ from pathlib import Path, PurePath
 
 from temporal_sp.document.records import Document
 from temporal_sp.document.zones import require_timezone
+from temporal_sp.formats.folders import Listing, folder_suffixes, output_stems
 from temporal_sp.formats.registry import FORMATS, read_as, readable
 from temporal_sp.formats.source import File, ReadOptions, Source
 from temporal_sp.graph.schemes import Scheme, chosen_scheme
 from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.files import opening_text
 from temporal_sp.runtime.registry import imported
+
+log = logging.getLogger(__name__)
 
 
 def read(
@@ -35,30 +39,27 @@ def read(
     return replace(found[0].load(), date_order=date_order, timezone=timezone)
 
 
-def document_files(folder: Path) -> Iterator[Path]:
-    """Every file of a known kind under a folder, in a fixed order. Hidden files and folders are passed over."""
-    seen = set()
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        # A link may lead back to a folder that has been read.
-        if (real := os.path.realpath(parent)) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            if not name.startswith(".") and read_as(PurePath(name)):
-                yield Path(parent, name)
-
-
 def sources(path: Path, options: ReadOptions = ReadOptions()) -> Iterator[Source]:
     """The documents of a file or folder. A file that cannot be read gives a source that fails when loaded."""
     if not path.is_dir():
         return file_sources(File(str(path), PurePath(path.stem), options, path))
-    if not any(document_files(path)):
-        suffixes = ", ".join(suffix for name in readable() for suffix in FORMATS[name].suffixes)
-        raise InputError(f"{path}: holds no documents; expected files that end in {suffixes}")
-    files = (File(str(file), file.relative_to(path).with_suffix(""), options, file) for file in document_files(path))
-    return (source for file in files for source in file_sources(file))
+    listing = Listing.of(path, options.include)
+    if not listing.files and not listing.unreadable:
+        expected = f"expected files that end in {', '.join(folder_suffixes(options.include))}"
+        raise InputError(f"{path}: holds no documents; {listing.passed_over or expected}")
+    return _folder_sources(path, listing, options)
+
+
+def _folder_sources(folder: Path, listing: Listing, options: ReadOptions) -> Iterator[Source]:
+    if listing.others:
+        # Whoever asks for everything expects that nothing is left out.
+        log.log(logging.WARNING if "all" in options.include else logging.INFO, "%s: %s", folder, listing.passed_over)
+    for path, cause in listing.unreadable:
+        error = InputError(f"{path}: the folder cannot be read: {cause}")
+        yield File(str(path), path.relative_to(folder) / "folder", options, path).failing(error)
+    stems = output_stems([path.relative_to(folder) for path in listing.files])
+    for path, stem in zip(listing.files, stems, strict=True):
+        yield from file_sources(File(str(path), stem, options, path))
 
 
 def file_sources(file: File, name: str | None = None) -> Iterator[Source]:
@@ -75,6 +76,8 @@ def file_sources(file: File, name: str | None = None) -> Iterator[Source]:
 
 
 def format_by_opening(file: File) -> str:
-    data = (file.text().encode() if file.options.encoding else file.data()).removeprefix(BOM_UTF8)
-    openings = ((name, FORMATS[name].opening) for name in readable())
-    return next((name for name, opening in openings if opening and re.match(opening, data, re.IGNORECASE)), "text")
+    data = file.data()
+    text = opening_text(data, file.options.encoding).encode(errors="replace")
+    openings = ((name, opening) for name in readable() if (opening := FORMATS[name].opening))
+    known = (name for name, opening in openings for start in (text, data) if re.match(opening, start, re.IGNORECASE))
+    return next(known, "text")

@@ -14,7 +14,8 @@ class Format:
 
     `reader` takes a `File` and returns its `Document` or, with `several`, an iterator of `Source`s. `opening` is a
     pattern for its first bytes, by which it is known where the suffix says nothing. `writer` takes a `Document` and
-    returns bytes; several of those can follow each other in one file if the format `joins`.
+    returns bytes; several of those can follow each other in one file if the format `joins`. In a folder, the files
+    of an `optional` format are read only if `ReadOptions.include` asks for them.
     """
 
     suffixes: tuple[str, ...]
@@ -23,6 +24,7 @@ class Format:
     several: bool = False
     opening: bytes | None = None
     joins: bool = False
+    optional: bool = False
 
 
 FORMATS = Registry[Format](
@@ -33,7 +35,7 @@ FORMATS = Registry[Format](
             (".tml", ".xml", ".timeml"),
             "temporal_sp.formats.timeml.reader:read_timeml_file",
             "temporal_sp.formats.timeml.writer:write_timeml",
-            opening=rb"\s*<(\?xml|!DOCTYPE|TimeML|DOC\b|TEXT\b)",
+            opening=rb"\s*<(\?xml|!DOCTYPE(?!\s+html)|TimeML|DOC\b|TEXT\b)",
         ),
         "text": Format((".txt", ".text"), "temporal_sp.formats.text:read_plain_text"),
         "json": Format(
@@ -43,6 +45,33 @@ FORMATS = Registry[Format](
             several=True,
             opening=rb'\s*(\[\s*)?\{\s*"',
             joins=True,
+        ),
+        "markdown": Format((".md", ".markdown"), "temporal_sp.formats.markdown:read_markdown", optional=True),
+        "html": Format(
+            (".html", ".htm", ".xhtml"),
+            "temporal_sp.formats.html:read_html",
+            opening=rb"\s*<(!DOCTYPE\s+)?html\b",
+            optional=True,
+        ),
+        "word": Format(
+            (".docx", ".docm"),
+            "temporal_sp.formats.word:read_word",
+            opening=rb"(?s)PK\x03\x04.*word/document",
+            optional=True,
+        ),
+        "pdf": Format((".pdf",), "temporal_sp.formats.pdf.reader:read_pdf", opening=rb"%PDF-", optional=True),
+        "mail": Format(
+            (".eml",),
+            "temporal_sp.formats.mail.reader:read_mail",
+            opening=rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,200}(Message-ID|MIME-Version):",
+            optional=True,
+        ),
+        "mbox": Format(
+            (".mbox",),
+            "temporal_sp.formats.mail.reader:mailbox_sources",
+            several=True,
+            opening=rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:",
+            optional=True,
         ),
         "pairs": Format((".tsv",), writer="temporal_sp.formats.pair_list:write_pair_list", joins=True),
     },

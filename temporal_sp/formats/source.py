@@ -14,11 +14,15 @@ from temporal_sp.runtime.files import decode_text, read_bytes
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The text encoding (UTF-8 if None), the order of ambiguous numeric dates, and the scheme of the links' labels."""
+    """The text encoding (UTF-8 if None), the order of ambiguous numeric dates, and the scheme of the links' labels.
+
+    `include` names the optional formats to read in folders, by name or by suffix, or holds `all`.
+    """
 
     encoding: str | None = None
     date_order: str | None = None
     scheme: Scheme | None = None
+    include: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

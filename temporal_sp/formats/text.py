@@ -11,6 +11,7 @@ from temporal_sp.formats.dates import creation_time
 from temporal_sp.formats.plain_structure import plain_blocks
 from temporal_sp.formats.reading import file_sources, format_by_opening
 from temporal_sp.formats.source import File
+from temporal_sp.formats.unread import require_readable
 from temporal_sp.formats.validation import validated
 from temporal_sp.runtime.errors import InputError
 
@@ -40,14 +41,13 @@ def from_text(
 
 
 def read_plain_text(file: File) -> Document:
-    """TimeML that was saved under the name of a text file is still read as TimeML."""
+    """TimeML, PDF or Word that was saved under the name of a text file is still read as what it is."""
     file = replace(file, content=file.data())
-    if format_by_opening(file) == "tml":
-        return next(file_sources(file, "tml")).load()
+    if (name := format_by_opening(file)) in ("tml", "pdf", "word"):
+        return next(file_sources(file, name)).load()
+    require_readable(file.data(), file.name, "text")
     if PurePath(file.name).suffix.lower() in (".csv", ".tsv"):
         raise InputError(
             f"{file.name}: a table is not a document; give texts as JSON Lines, and a pair list with --pairs"
         )
-    if (text := file.text()).startswith(("%PDF-", "{\\rtf")):
-        raise InputError(f"{file.name}: a PDF or RTF file; save it as plain text")
-    return from_text(text, id=PurePath(file.name).stem)
+    return from_text(file.text(), id=PurePath(file.name).stem)

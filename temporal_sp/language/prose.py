@@ -4,6 +4,7 @@ So one story reads the same whether it came as text, Markdown, a page or a PDF.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -11,6 +12,8 @@ import numpy as np
 
 from temporal_sp.document.records import Document, Event, Timex
 from temporal_sp.document.structure import Block
+from temporal_sp.formats.hyphens import Hyphens
+from temporal_sp.language.capitals import in_small_letters
 from temporal_sp.language.parsing import Words
 from temporal_sp.runtime.arrays import Ints
 
@@ -19,12 +22,29 @@ Spanned = TypeVar("Spanned", Event, Timex, Block)
 _PARTING = {"heading", "item", "row", "cell", "message", "note"}
 _PLAIN = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "…": "..."}
 _PLAIN |= {"‘": "'", "’": "'", "“": '"', "”": '"', "\u2010": "-", "\u2011": "-", "\u2060": ""}
-_TYPOGRAPHY = re.compile(f"\u00ad(?:[ \t]*\r?\n[ \t]*)?|[{''.join(_PLAIN)}]")
+_PLAIN |= {"&nbsp;": " "}
+_TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}m"
+_TYPOGRAPHY = re.compile("|".join([r"\u00ad(?:[ \t]*\r?\n[ \t]*)?", _TERMINAL_COLOUR, *_PLAIN]))
+_LINE_END_HYPHEN = re.compile(r"[-\u2010](?<=\w.)[ \t]*(?:\r\n?|\n)[ \t]*(?=(\w+))")
+_LAST_WORD = re.compile(r"\w+$")
+_LONGEST_WORD = 40
+
+
+def _broken_words(text: str) -> Iterator[tuple[int, int, str]]:
+    hyphens = Hyphens(text)
+    for match in _LINE_END_HYPHEN.finditer(text):
+        if left := _LAST_WORD.search(text, max(0, match.start() - _LONGEST_WORD), match.start()):
+            yield *match.span(), hyphens.between(left[0], match[1])
+
+
+def _in_place_of(skipped: Block, text: str) -> str:
+    """Most markup stands within a word or beside it, but a line break parts two."""
+    return " " if text.startswith("<br", skipped.start) else ""
 
 
 @dataclass(frozen=True)
 class Prose:
-    """`places[n]` is the offset in the document of character n of `text`. It is None if the two texts are the same."""
+    """`places[n]` is the offset in the document of character n of `text`. It is None if no character has moved."""
 
     source: Document
     text: str
@@ -34,17 +54,21 @@ class Prose:
     def of(cls, document: Document) -> "Prose":
         text = document.text
         edits = [(*match.span(), _PLAIN.get(match[0], "")) for match in _TYPOGRAPHY.finditer(text)]
-        edits += [(block.start, block.end, "") for block in document.blocks if block.kind == "skip"]
+        edits += _broken_words(text)
+        edits += [
+            (block.start, block.end, _in_place_of(block, text)) for block in document.blocks if block.kind == "skip"
+        ]
         edits += [(at, at, "\n\n") for b in document.blocks if b.kind in _PARTING for at in (b.start, b.end)]
         if not edits:
-            return cls(document, text, None)
+            return cls(document, in_small_letters(text), None)
         parts, places, done = [], [], 0
         for start, end, written in sorted(set(edits)):
             if start >= done:
                 parts += [text[done:start], written]
                 places += [np.arange(done, start), np.full(len(written), start)]
             done = max(done, end)
-        return cls(document, "".join([*parts, text[done:]]), np.concatenate([*places, np.arange(done, len(text) + 1)]))
+        plain = in_small_letters("".join([*parts, text[done:]]))
+        return cls(document, plain, np.concatenate([*places, np.arange(done, len(text) + 1)]))
 
     def outward(self, starts: list[int], ends: list[int]) -> tuple[list[int], list[int]]:
         """Spans of the prose as spans of the document."""

@@ -137,7 +137,9 @@ def timeline(
     corrections = read_edits(edits)
     chosen = model if isinstance(model, Model) else load(model or "default")
     preparer = Preparer(chosen, {"timezone": timezone, "date_order": date_order})
-    results = prepared(_sources(documents, ReadOptions(date_order=date_order)), preparer, Workers(jobs, scheduler))
+    results = prepared(
+        _sources(documents, ReadOptions(date_order=date_order, include=("all",))), preparer, Workers(jobs, scheduler)
+    )
     return selected(
         whole_timeline(((file_name(s), result) for s, result in results), corrections, show_zone), selection
     )

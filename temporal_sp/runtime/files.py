@@ -1,5 +1,6 @@
 """Reading and writing files so that a failure gives a clear error and leaves nothing half written."""
 
+import codecs
 import errno
 import os
 import secrets
@@ -8,9 +9,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import webencodings
+
 from temporal_sp.runtime.errors import DiskFullError, InputError, TspError
 
 MAX_FILE_BYTES = 64 * 2**20
+_OPENING_BYTES = 2**16
 
 
 def read_bytes(path: Path) -> bytes:
@@ -33,14 +37,36 @@ def require_encoding(encoding: str | None) -> None:
 
 
 def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Bytes as text, without a byte order mark. Line ends stay as they are, so that offsets match the file."""
-    require_encoding(encoding)
+    """Bytes as text, as a byte order mark or else `encoding` says. Line ends stay, so that offsets match the file."""
     try:
-        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        text = _decode(data, encoding, "strict")[0]
     except UnicodeError as error:
         raise wrong_encoding(name, encoding) from error
     require_text(text, name, encoding)
     return text
+
+
+def opening_text(data: bytes, encoding: str | None) -> str:
+    """The first characters of what may not be text at all."""
+    try:
+        return _decode(data[:_OPENING_BYTES], encoding, "replace")[0]
+    except UnicodeError:
+        return ""
+
+
+def marked_encoding(opening: bytes, encoding: str | None) -> str:
+    """The encoding of a file that starts with these bytes."""
+    return _decode(opening, encoding, "ignore")[1]
+
+
+def _decode(data: bytes, encoding: str | None, errors: str) -> tuple[str, str]:
+    require_encoding(encoding)
+    codec = codecs.lookup(encoding or "utf-8")
+    # The web has no UTF-32, whose mark starts as that of UTF-16 does.
+    if codec.name.startswith("utf-32"):
+        return codec.decode(data, errors)[0].removeprefix("\ufeff"), codec.name
+    text, used = webencodings.decode(data, webencodings.Encoding(codec.name, codec), errors)
+    return text, used.codec_info.name
 
 
 def wrong_encoding(name: str, encoding: str | None) -> InputError:

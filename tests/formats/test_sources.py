@@ -55,8 +55,10 @@ def test_text_keeps_its_line_ends_and_loses_its_mark(tmp_path):
 def test_another_encoding_must_be_named(tmp_path, name, content, encoding):
     (path := tmp_path / name).write_bytes(content.encode(encoding))
     assert tsp.read(path, encoding=encoding).text == "Café shut."
-    # XML finds UTF-16 by itself, from the byte order mark.
-    if (name, encoding) != ("d.tml", "utf-16"):
+    if encoding == "utf-16":
+        # This one is saved with a byte order mark.
+        assert tsp.read(path).text == tsp.read(path, encoding="cp1252").text == "Café shut."
+    else:
         with pytest.raises(InputError, match="--encoding"):
             tsp.read(path)
 

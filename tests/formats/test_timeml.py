@@ -244,3 +244,25 @@ def test_only_a_new_link_brings_instances_to_a_file_that_has_none():
     )
     assert b"MAKEINSTANCE" not in write_timeml(document)
     assert write_timeml(replace(document, links=(Link("ei1", "ei2", Relation.AFTER),))).count(b"<MAKEINSTANCE") == 2
+
+
+def test_the_declaration_outranks_the_named_encoding_unless_it_is_wrong():
+    markup = '<?xml version="1.0" encoding="UTF-8"?><TimeML><TEXT>café</TEXT></TimeML>'
+    assert [read_timeml(markup.encode(saved), "a", "cp1252").text for saved in ("utf-8", "cp1252")] == ["café"] * 2
+
+
+def test_timex2s_attribute():
+    document = read('<TimeML><TEXT><TIMEX3 tid="t1" TYPE="DATE" VAL="20170914">that day</TIMEX3></TEXT></TimeML>')
+    assert document.timexes[0].value == "2017-09-14"
+
+
+@pytest.mark.parametrize(
+    ("markup", "message"),
+    [
+        ('<root xmlns="http://chambers.com/corpusinfo"><file name="a"><event id="e1"/></file></root>', "CAEVO's own"),
+        ("<all><TimeML><TEXT>a</TEXT></TimeML><TimeML><TEXT>b</TEXT></TimeML></all>", "holds 2 documents"),
+    ],
+)
+def test_several_documents_in_one_file_are_not_run_together(markup, message):
+    with pytest.raises(InputError, match=message):
+        read(markup)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 _SOURCES = ("eventinstanceid", "timeid", "eventid", "fromid", "from", "event1")
 _TARGETS = ("relatedtoeventinstance", "relatedtotime", "relatedtoevent", "toid", "to", "event2")
 _RELATIONS = {str(relation): relation for relation in Relation if relation not in START_POINT.definite}
+_CAEVO = "{http://chambers.com/corpusinfo}"
+_COMPACT_DAY = re.compile(r"(\d{4})(0[1-9]|1[0-2])([0-3]\d(?:T\d\d:.*)?)")
 _SAYS_NOTHING = {"NONE", "UNKNOWN"}
 
 
@@ -47,6 +50,7 @@ class Annotation:
         self.root, self.name, self.scheme = root, name, None if scheme == INTERVAL else scheme
         self.warnings: list[str] = []
         self.elements = by_tag(root)
+        self._require_one_document()
         if tag(root) != "TIMEML" and not self.elements.keys() & {"TEXT", "EVENT", "TIMEX3"}:
             raise InputError(f"{name}: not TimeML: the root is <{tag(root)}>, and there is no TEXT, EVENT or TIMEX3")
         self.dct_element = self._creation_element()
@@ -55,6 +59,12 @@ class Annotation:
         self.timexes = dict(self._timexes())
         self.events = {event: (element, instance) for event, element, instance in self._events()}
         self.links = list(self._links())
+
+    def _require_one_document(self) -> None:
+        if str(self.root.tag).startswith(_CAEVO):
+            raise InputError(f"{self.name}: this is CAEVO's own format, not TimeML; give one TimeML file a document")
+        if (count := max(len(self.all(name)) for name in ("TIMEML", "DOC"))) > 1:
+            raise InputError(f"{self.name}: holds {count} documents; give each a file of its own")
 
     def all(self, name: str) -> list[Element]:
         return self.elements.get(name, [])
@@ -116,6 +126,8 @@ class Annotation:
     def _timexes(self) -> Iterator[tuple[Timex, Element]]:
         for identifier, given, element in self._identified("TIMEX3", "tid", "t"):
             kind, value, mod = (given.get(key, "").upper() for key in ("type", "value", "mod"))
+            if day := _COMPACT_DAY.fullmatch(value):
+                value = "-".join(day.groups())
             yield Timex(identifier, *self._span(element), kind or "DATE", value, mod), element
 
     def _events(self) -> Iterator[tuple[Event, Element, Element | None]]:

@@ -2,6 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -18,11 +19,18 @@ _NOT_TEXT = {"DOCID", "DOCNO", "DCT", "MAKEINSTANCE", "TLINK", "SLINK", "ALINK",
 _ENTITIES = {"EVENT", "TIMEX3"}
 _BLOCKS = {"S", "SENTENCE", "P", "BR", "DIV", "TITLE", "HEADLINE", "TURN"}
 _XML = "{http://www.w3.org/XML/1998/namespace}"
+_DECLARATION = re.compile(rb"\s*<\?xml[^>]*encoding")
 _BLANK_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 
 
 def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
-    """The root element. Nothing is fetched and no entity is expanded."""
+    """The root element. Nothing is fetched and no entity is expanded.
+
+    `encoding` is for a file that declares none, or that cannot be read in the one that it declares.
+    """
+    if encoding and _DECLARATION.match(data):
+        with suppress(InputError):
+            return parse_xml(data, name)
     if encoding:
         data, encoding = decode_text(data, name, encoding).encode(), "utf-8"
     blank = _BLANK_START.match(data)
@@ -31,9 +39,7 @@ def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
     encoding = "utf-8" if skipped.startswith(BOM_UTF8) else encoding
     if len(skipped) == len(data):
         raise InputError(f"{name}: the file is empty")
-    # Counting is far cheaper than building a tree only to refuse it.
-    if data.count(b"<") > MAX_TAGS:
-        raise InputError(f"{name}: has more tags than the limit of {MAX_TAGS:,}; split it")
+    require_few_tags(data, name)
     try:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, encoding=encoding)
         root = etree.fromstring(data[len(skipped) :], parser)
@@ -44,6 +50,12 @@ def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
     if (declarations is not None and declarations.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise InputError(f"{name}: uses XML entities of its own, which are never expanded; write their text in place")
     return root
+
+
+def require_few_tags(data: bytes, name: str) -> None:
+    """Counting is far cheaper than building a tree only to refuse it."""
+    if data.count(b"<") > MAX_TAGS:
+        raise InputError(f"{name}: has more tags than the limit of {MAX_TAGS:,}; split it")
 
 
 def _explain(error: etree.XMLSyntaxError, data: bytes) -> str:
@@ -69,8 +81,9 @@ def tag(element: Element) -> str:
 
 
 def attributes(element: Element) -> dict[str, str]:
-    """Attributes by their names in small letters. `xml:id` is `id`."""
-    return {key.removeprefix(_XML).lower(): value.strip() for key, value in element.items()}
+    """Attributes by their names in small letters. `xml:id` is `id`, and TIMEX2's `val` is `value`."""
+    found = {key.removeprefix(_XML).lower(): value.strip() for key, value in element.items()}
+    return {"value": found["val"]} | found if "val" in found else found
 
 
 def by_tag(root: Element) -> dict[str, list[Element]]:

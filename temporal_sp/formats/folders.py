@@ -1,0 +1,95 @@
+"""Which files of a folder are documents, and what their outputs are called."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+from temporal_sp.formats.registry import FORMATS, readable
+from temporal_sp.runtime.errors import InputError
+
+_MOST_NAMED = 8
+
+
+def folder_suffixes(include: Sequence[str] = ()) -> list[str]:
+    """The suffixes that are read in a folder: the usual ones, and then those of the formats that are asked for."""
+    formats = {name: FORMATS[name] for name in readable()}
+    suffixes = [suffix for known in formats.values() if not known.optional for suffix in known.suffixes]
+    for word in include:
+        asked = [known for name, known in formats.items() if word in ("all", name) or f".{word}" in known.suffixes]
+        if not asked:
+            choices = ", ".join(
+                known.suffixes[0][1:] for known in formats.values() if known.optional and known.suffixes
+            )
+            raise InputError(f"--include {word}: no such format is read; choose from {choices} or all")
+        suffixes += [suffix for known in asked for suffix in known.suffixes]
+    return list(dict.fromkeys(suffixes))
+
+
+def included(written: str | None) -> tuple[str, ...]:
+    """`ReadOptions.include` from a list such as "md,pdf"."""
+    words = tuple(word.lstrip("*.") for word in (written or "").lower().replace(",", " ").split())
+    if words:
+        folder_suffixes(words)
+    return words
+
+
+@dataclass
+class Listing:
+    """What is under a folder, in a fixed order and without what is hidden. `others` counts files by their suffix."""
+
+    files: list[Path] = field(default_factory=list)
+    others: Counter[str] = field(default_factory=Counter)
+    unreadable: list[tuple[Path, str]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, folder: Path, include: Sequence[str] = ()) -> "Listing":
+        listing, suffixes, seen = cls(), set(folder_suffixes(include)), set()
+
+        def failed(error: OSError) -> None:
+            listing.unreadable.append((Path(error.filename), str(error.strerror)))
+
+        for parent, folders, names in os.walk(folder, onerror=failed, followlinks=True):
+            # A link may lead back to a folder that has been read.
+            if (real := os.path.realpath(parent)) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            # Word keeps a lock, ~$NAME, beside a file that is open.
+            for path in (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))):
+                if path.suffix.lower() in suffixes:
+                    listing.files.append(path)
+                else:
+                    listing.others[path.suffix.lower()] += 1
+        return listing
+
+    @property
+    def passed_over(self) -> str:
+        """How many files are not read, and why."""
+        known, reasons = folder_suffixes(["all"]), []
+        wanted = [suffix for suffix in sorted(self.others) if suffix in known]
+        unknown = [suffix for suffix, _ in self.others.most_common() if suffix not in known]
+        if wanted:
+            reasons.append(f"{self._counts(wanted)} (add --include {','.join(suffix[1:] for suffix in wanted)})")
+        if unknown:
+            reasons.append(f"{self._counts(unknown)} (not a format that is read)")
+        total = self.others.total()
+        return f"passed over {total:,} file{'s' * (total > 1)}: {'; '.join(reasons)}" if total else ""
+
+    def _counts(self, suffixes: list[str]) -> str:
+        counts = (f"{self.others[suffix]:,} {suffix or 'without a suffix'}" for suffix in suffixes[:_MOST_NAMED])
+        return ", ".join(counts) + ", ..." * (len(suffixes) > _MOST_NAMED)
+
+
+def output_stems(paths: Sequence[PurePath]) -> list[PurePath]:
+    """Each path without its suffix. Of `a.txt` and `a.pdf`, the one whose format is optional, or later, keeps it."""
+    ranks = {suffix: rank for rank, suffix in enumerate(folder_suffixes(["all"]))}
+    usual = len(folder_suffixes())
+    places = [(str(path.with_suffix("")).lower(), ranks.get(path.suffix.lower(), 0)) for path in paths]
+    first = dict(sorted(places, reverse=True))
+    return [
+        path if rank >= usual and rank > first[stem] else path.with_suffix("")
+        for path, (stem, rank) in zip(paths, places, strict=True)
+    ]
