@@ -16,8 +16,9 @@ Attachments = Mapping[str, Sequence[tuple[str, float]]]
 _SURE, _LIKELY = 0.9, 0.5
 # What goes on, so that "in 1921" need not hold its end.
 _LASTING = frozenset(
-    """be have live work serve study teach attend reign rule govern stay remain continue last hold keep own run lead play
-    represent use operate fight campaign travel tour wait suffer develop grow spread rise decline build treat""".split()
+    """be have live work serve study teach attend reign rule govern stay remain continue last hold keep own run lead
+    play represent use operate fight campaign travel tour wait suffer develop grow spread rise decline build
+    treat""".split()
 )
 
 

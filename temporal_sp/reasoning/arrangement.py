@@ -66,7 +66,7 @@ def date_and_basis(document: Document, line: Arrangement, event: Event) -> tuple
             return known.words, event.when_basis
         if (likely := document.period_of(event.when)) and event.when_basis == "likely" and known.narrows_to(likely):
             return within(likely), "likely"
-        if end:
+        if end and not known.before_start:
             return known.words, "stated"
     return known.words, "inferred" if known.words else ""
 

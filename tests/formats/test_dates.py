@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from temporal_sp.formats.dates import date_value
-from temporal_sp.formats.dating import Dating
+from temporal_sp.formats.dating import Dating, read_dates
 from temporal_sp.formats.reading import sources
 from temporal_sp.formats.source import ReadOptions
 from temporal_sp.runtime.errors import InputError
@@ -175,3 +175,45 @@ def test_a_documents_own_creation_time_stays(harbour, caplog):
         == "2024-03-05"
     )
     assert "keeps its own creation time" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("Tues, March 5, 2024", "2024-03-05"),
+        ("the 7th of March, 2024", "2024-03-07"),
+        ("2024-W10-2", "2024-03-05"),
+        ("800-03-05", "0800-03-05"),
+        ("Thu, 7 Mar 2024 10:15:00 -0500", "2024-03-07T10:15:00"),
+    ],
+)
+def test_a_creation_date_as_typed(written, value):
+    assert date_value(written) == value
+
+
+@pytest.mark.parametrize("written", ["5-7 March 2024", "March 5–7, 2024", "5th to 7th of March 2024"])
+def test_a_range_is_no_creation_date(written):
+    with pytest.raises(InputError, match="is a range of days"):
+        date_value(written)
+
+
+def test_three_pairs_of_digits_keep_their_reading_with_a_warning(caplog):
+    assert date_value("24-03-17") == "2017-03-24"
+    assert "ambiguous" in caplog.text
+    assert "2024-03-17" in caplog.text
+
+
+def test_only_the_column_of_dates_settles_their_order(tmp_path):
+    (path := tmp_path / "dates.csv").write_text(
+        'file,date,note\na,03/04/2024,"chased\non 25/04/2024 again"\nb,03/05/2024,\n'
+    )
+    assert read_dates(path, ReadOptions()) == {"a": "2024-03-04", "b": "2024-03-05"}
+
+
+@pytest.mark.parametrize(
+    "rows", ['a,"2024-01-01\nb,2024-02-02\n', '"a,2024-01-01\nb",2024-02-02\n', 'a,"x,2024-01-01\nb,"y",2024-02-02\n']
+)
+def test_an_unclosed_quote_is_named_by_its_line(tmp_path, rows):
+    (path := tmp_path / "dates.csv").write_text(f"z,2023-01-01\n{rows}")
+    with pytest.raises(InputError, match=r"dates\.csv:2: a quote opens"):
+        read_dates(path, ReadOptions())

@@ -216,18 +216,19 @@ def test_edges_of_the_calendar(check, dct, marked):
 
 @pytest.mark.parametrize(
     ("order", "slashed", "dotted"),
-    [(None, "03-04", "04-03"), ("month-first", "03-04", "03-04"), ("day-first", "04-03", "04-03")],
+    [(None, "04-03", "04-03"), ("month-first", "03-04", "03-04"), ("day-first", "04-03", "04-03")],
 )
 def test_date_order(check, order, slashed, dotted):
     check(f"On [03/04/2020|2020-{slashed}], [03.04.2020|2020-{dotted}] and [25/12/2020|2020-12-25].", order=order)
 
 
-def test_a_text_that_goes_against_the_default_order_gets_a_warning(find, caplog):
+def test_a_text_that_mixes_both_orders_gets_a_warning(find, caplog):
     with caplog.at_level(logging.WARNING):
         find("On 03/04/2020 and 25/12/2020.", order="month-first")
         find("On 03/04/2020 and 12/25/2020.")
-        assert not caplog.text
         find("On 03/04/2020 and 25/12/2020.")
+        assert not caplog.text
+        find("On 03/04/2020, 12/26/2020 and 25/12/2020.")
     assert "--date-order day-first" in caplog.text
 
 

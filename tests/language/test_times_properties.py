@@ -32,6 +32,7 @@ NUMERALS = {
     "ORDINAL_DAY": "1st 31st twenty-ninth",
     "NTH": "first 4th",
     "NTH_QUARTER": "first 4th",
+    "RANK": "3rd fifth",
     "NTH_HALF": "first second",
     "NTH_CENTURY": "1st 21st",
     "DECADE": "1000s 1990s '00s",

@@ -136,7 +136,7 @@ def claim_of(words: Words, phrase: Phrase, rule: str) -> Claim | None:
 
 
 def shared(words: Words, token: int, child: int, fronted: bool) -> str | None:
-    """The rule by which a word has the date of the one that it hangs from, if any. A `fronted` date opens the clause."""
+    """The rule by which a word has the date of the one that it hangs from, if any. A `fronted` one opens a clause."""
     dep = words.deps[child]
     if looks_back(words, child) and not looks_back(words, token):
         return "flashback" if dep in ("advcl", "conj") else None

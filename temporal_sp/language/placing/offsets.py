@@ -59,7 +59,9 @@ def stem(lemma: str) -> str:
 
 def offset_of(text: str, words: Words, phrase: Phrase, events: Mapping[int, object]) -> Offset | None:
     timex = phrase.timex
-    if timex.type == "SET" or phrase.role not in (AT, FOR) or not (meaning := _meaning(text, phrase)):
+    if timex.type == "SET" or phrase.role not in (AT, FOR):
+        return None
+    if not (meaning := read_phrase(text, timex.start, timex.end, timex.type)):
         return None
     if timex.type == "DURATION":
         return _from_an_event(text, words, phrase, meaning, events)
@@ -76,8 +78,16 @@ def offset_of(text: str, words: Words, phrase: Phrase, events: Mapping[int, obje
     return None
 
 
-def _meaning(text: str, phrase: Phrase) -> Meaning | None:
-    return read_phrase(text, phrase.timex.start, phrase.timex.end, phrase.timex.type)
+def placed_by(words: Words, offset: Offset | None, owners: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """The owners of a phrase, without its anchor. The parse often hangs the distance from that, not from its verb."""
+    if not offset:
+        return owners
+    others = [(token, rule) for token, rule in owners if token != offset.anchor and rule != "inside"]
+    if others or offset.anchor is None:
+        return others
+    above = [token for token in words.ancestors(offset.anchor)[1:] if is_verb(words, token)]
+    below = [child for child in words.children[offset.anchor] if words.deps[child] == "relcl"]
+    return [(token, "own") for token in (above or below)[:1]]
 
 
 def _from_an_event(
@@ -102,7 +112,11 @@ def _from_an_event(
 def _anchor(words: Words, link: int, events: Mapping[int, object]) -> int | None:
     """The noun or verb that a word such as "after" leads to."""
     if words.deps[link] == "mark" and link < words.parents[link] <= link + _LONGEST_ANCHOR:
-        return words.parents[link]
+        # In "before admission he had fallen", the verb is the sentence's own.
+        nouns = [
+            t for t in range(link + 1, words.parents[link]) if (words.pos[t], words.tags[t + 1]) == ("NOUN", "PRP")
+        ]
+        return nouns[0] if nouns else words.parents[link]
     for token in range(link + 1, min(link + 1 + _LONGEST_ANCHOR, len(words))):
         if words.pos[token] == "PUNCT" and words.texts[token] != "-":
             break
@@ -115,6 +129,8 @@ def _anchor(words: Words, link: int, events: Mapping[int, object]) -> int | None
 def _span(text: str, words: Words, first: int, anchor: int) -> str:
     """Up to the anchor, and on through its object or its "of" if those are short."""
     last = anchor
+    while last + 1 < len(words) and words.tags[anchor] in ("NNP", "CD") and words.tags[last + 1] in ("NNP", "CD"):
+        last = anchor = last + 1
     for _ in range(2):
         onward = [
             c

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from temporal_sp.document.records import Document
+from temporal_sp.document.structure import Block
 from temporal_sp.document.values import period
 from temporal_sp.document.zones import split_offset
 from temporal_sp.language.placing.phrases import AT, FROM, Phrase
@@ -33,7 +34,7 @@ class Scopes:
     """To be asked in text order."""
 
     def __init__(self, document: Document, phrases: Iterable[Phrase]) -> None:
-        layout, found = Layout(document), {}
+        layout, found = Layout(document), dict[Block, Scope]()
         headings = [block for block in document.blocks if block.kind == "heading"]
         # The date in a title is that of the whole affair, or of the report. One of several of its rank is no title.
         title = headings[0] if headings and all(other.level > headings[0].level for other in headings[1:]) else None

@@ -21,7 +21,7 @@ from temporal_sp.language.placing.attachment import (
     verb_of_when,
 )
 from temporal_sp.language.placing.claims import Claim
-from temporal_sp.language.placing.offsets import Offset, offset_of, stem
+from temporal_sp.language.placing.offsets import Offset, offset_of, placed_by, stem
 from temporal_sp.language.placing.phrases import AFTER, AT, BEFORE, FROM, UNTIL, Phrase, phrases
 from temporal_sp.language.placing.scope import Scope, Scopes, enclosing
 
@@ -63,11 +63,13 @@ class Story:
         words = self._words
         fronted, blocked = set(), set()
         for phrase in times:
-            if phrase.timex.id not in self._scopes.stamps:
-                for token, rule in owners(words, phrase, self.events):
-                    if self._attach(phrase, token, rule) and phrase.last < token:
-                        fronted.add(token)
-                    blocked |= {token} if phrase.role != AT or phrase.timex.type == "SET" else set()
+            if phrase.timex.id in self._scopes.stamps:
+                continue
+            offset = offset_of(self._document.text, words, phrase, self.events)
+            for token, rule in placed_by(words, offset, list(owners(words, phrase, self.events))):
+                if self._attach(phrase, token, rule, offset) and phrase.last < token:
+                    fronted.add(token)
+                blocked |= {token} if phrase.role != AT or phrase.timex.type == "SET" else set()
             if (verb := verb_of_when(words, phrase)) is not None and verb not in self.claims:
                 self._attach(phrase._replace(role=AT, other_end=None), verb, "when")
         self._spread([token for token in tokens if token in self.claims], fronted)
@@ -82,7 +84,7 @@ class Story:
         self._move(main, events)
         self._remember(tokens)
 
-    def _attach(self, phrase: Phrase, token: int, rule: str) -> bool:
+    def _attach(self, phrase: Phrase, token: int, rule: str, offset: Offset | None = None) -> bool:
         """Of several phrases, the first sure one gives the start, unless a later one lies within it."""
         if phrase.role == UNTIL and rule == "own" and grammar(self._words, token).polarity == "NEG":
             # "It was not finished until 1881."
@@ -90,9 +92,7 @@ class Story:
         elif self._words.lowers[phrase.first - 1] == "since" and rule != "own":
             return False
         claim = claim_of(self._words, phrase, rule)
-        if offset := offset_of(self._document.text, self._words, phrase, self.events):
-            if token == offset.anchor or rule == "inside":
-                return False
+        if offset:
             claim = self._by_offset(offset, phrase, token, claim)
         elif rule == "own" and phrase.role in (BEFORE, AFTER) and token in self.events and phrase.timex.period:
             self._link(token, phrase.timex.id, -1 if phrase.role == BEFORE else 1)
@@ -153,8 +153,10 @@ class Story:
                     waiting.append(child)
 
     def _is_main(self, token: int) -> bool:
-        """The verb of a main clause, or one joined to it."""
+        """The verb of a main clause, or one joined to it. The parse takes that of a terse line for a participle."""
         words = self._words
+        if words.deps[token] == "acl" and not any(is_verb(words, above) for above in words.ancestors(token)[1:]):
+            return True
         for _ in range(_STALE):
             if words.deps[token] != "conj":
                 break
@@ -196,7 +198,7 @@ class Story:
             )
         if timex.type != "TIME" and scope.kind == "heading" and len(day) < len("2024-03-05"):
             return claim.passed_on("section-period")
-        if words.deps[token] in ("relcl", "acl") or self._follows(token, ("if", "unless", "whenever")):
+        if not main and (words.deps[token] in ("relcl", "acl") or self._follows(token, ("if", "unless", "whenever"))):
             return claim.passed_on("relative")
         if not main and (words.deps[token] == "xcomp" or grammar(words, token).tense == "INFINITIVE"):
             return claim.passed_on("purpose")
