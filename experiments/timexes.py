@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from experiments.parses import parsed_corpus
 from temporal_sp.document.records import Document, Timex
+from temporal_sp.document.zones import split_offset
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import align, timex_counts
 from temporal_sp.language.times.finder import find_timexes
@@ -37,6 +38,11 @@ def misplaced(gold: Document, system: Document) -> tuple[int, int]:
     return sum(apart), len(apart)
 
 
+def as_written(document: Document) -> Document:
+    """Without the offsets of zones, which the corpora leave out of their values."""
+    return replace(document, timexes=tuple(replace(t, value=split_offset(t.value)[0]) for t in document.timexes))
+
+
 def report(name: str, show_errors: bool) -> None:
     corpus = parsed_corpus(name)
     bare = [Document(parsed.document.id, parsed.document.text, dct=parsed.document.dct) for parsed in corpus]
@@ -44,6 +50,8 @@ def report(name: str, show_errors: bool) -> None:
     found = [find_timexes(document, parsed.words) for document, parsed in zip(bare, corpus, strict=True)]
     seconds = time.process_time() - began
     pairs = [(parsed.document, replace(d, timexes=t)) for parsed, d, t in zip(corpus, bare, found, strict=True)]
+    strictly = Counts.total(timex_counts(*pair)["value"] for pair in pairs)
+    pairs = [(as_written(gold), as_written(system)) for gold, system in pairs]
     if show_errors:
         print(*(line for pair in pairs for line in errors(*pair)), sep="\n")
     counts = [timex_counts(*pair) for pair in pairs]
@@ -52,6 +60,7 @@ def report(name: str, show_errors: bool) -> None:
     for key in counts[0]:
         total = Counts.total(count[key] for count in counts)
         print(f"  {key:8} P {total.precision:5.1f}  R {total.recall:5.1f}  F1 {total.f1:5.1f}")
+    print(f"  value F1 {strictly.f1:.1f} if a zone's offset counts as part of the value")
     wrong, dated = map(sum, zip(*(misplaced(*pair) for pair in pairs), strict=True))
     print(f"  {wrong} of {dated} dated values lie outside the gold period")
 
