@@ -42,7 +42,7 @@ def dated(text, words, attachments=None, **changes):
         ("It sank two days after 5 May 2020.", "sank=2020-05-07/inferred/2020-05-07/two days after 5 May 2020"),
         (
             "She was admitted on 1 May 2020. On hospital day 3 she improved.",
-            "improved=2020-05-03/stated/2020-05-03/hospital day 3",
+            "improved=2020-05-03/inferred/2020-05-03/hospital day 3",
         ),
         ("He was admitted. He waited two weeks before leaving.", "waited="),
         (
@@ -98,6 +98,10 @@ def test_an_offset_that_goes_against_stated_dates_is_dropped(model):
     document = model.predict(from_text("The war began in 1914. Two years before the war began, in 1920, they married."))
     assert check(document).consistent
     assert not check(document).warnings
+
+
+def test_a_comparison_with_a_year_earlier_orders_nothing():
+    assert not dated("The firm grew. Profits rose from 2 million a year earlier.", ["grew", "rose"]).links
 
 
 def test_given_events_get_no_dates(model):

@@ -108,7 +108,7 @@ class Story:
         return True
 
     def _by_offset(self, offset: Offset, phrase: Phrase, token: int, claim: Claim | None) -> Claim:
-        earlier = self._last_of_kind.get(offset.kind) if offset.kind else self._step
+        earlier = self._last_of_kind.get(offset.kind) if offset.kind else self._step_before(token, phrase, offset.sign)
         anchors = [anchor for anchor in (offset.anchor, earlier) if anchor is not None and anchor != token]
         # In "two weeks before admission", the admission is the one already told of; in "after he left", this leaving.
         linked = anchors[:1] if anchors and anchors[0] in self.events and is_verb(self._words, anchors[0]) else anchors
@@ -120,8 +120,18 @@ class Story:
             base = next(self._stated_for(offset.anchor, phrase), base)
         if claim and claim.value:
             rough = offset.move and offset.move[1] in ("week", "month")
-            return (claim.passed_on("offset-rough") if rough else claim)._replace(offset=offset.words)
+            return claim.passed_on("offset-rough" if rough else "offset-day")._replace(offset=offset.words)
         return offset.applied(base, phrase.timex.id)
+
+    def _step_before(self, token: int, phrase: Phrase, sign: int) -> int | None:
+        """What "two days later" counts from: the clause that its own hangs from, or else the story's last step."""
+        words = self._words
+        # "Profits rose from 2 million a year earlier" only compares.
+        if sign < 0 and token < phrase.first and not looks_back(words, token) and words.tags[token] != "VBN":
+            return None
+        above = [other for other in words.ancestors(token)[1:] if other < token and is_verb(words, other)]
+        step = above[0] if above and words.deps[token] != "xcomp" else self._step
+        return None if step is None or words.lemmas[step] in _REPORTING else step
 
     def _stated_for(self, anchor: int, phrase: Phrase) -> Iterator[Claim]:
         """The date in "two days after the crash on 5 May" or "two days after 5 May", which has yet to be read."""
