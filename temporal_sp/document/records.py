@@ -47,11 +47,12 @@ class Event:
     pos: str = ""
     status: str = ""
     _: KW_ONLY
-    when: str = ""
-    when_basis: str = ""
-    timex: str = ""
-    until: str = ""
-    offset: str = ""
+    # Not compared, so that a document equals its TimeML, which has no place for them.
+    when: str = field(default="", compare=False)
+    when_basis: str = field(default="", compare=False)
+    timex: str = field(default="", compare=False)
+    until: str = field(default="", compare=False)
+    offset: str = field(default="", compare=False)
     cluster: str = ""
     salience: float | None = None
     position: float | None = None

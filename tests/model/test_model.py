@@ -57,11 +57,9 @@ def test_output_from_text_reads_back_the_same(model, tmp_path):
     document = model.predict(tsp.from_text("Sales at B&Q fell in early 2018.\r\nCafé 🙂 owners <i>complained</i>."))
     assert (document.timexes[0].value, document.timexes[0].mod) == ("2018", "START")
     assert all(document.text[node.start : node.end] == node.text for node in document.nodes)
-    # TimeML has no place for an event's date.
-    undated = tuple(replace(event, when="", when_basis="", timex="", until="") for event in document.events)
-    for name, expected in ("out.tml", replace(document, events=undated)), ("out.json", document):
+    for name in ("out.tml", "out.json"):
         tsp.write(document, tmp_path / name)
-        assert tsp.read(tmp_path / name) == expected
+        assert tsp.read(tmp_path / name) == document
 
 
 def test_output_from_text_passes_the_schema(model, data, tmp_path):
