@@ -45,19 +45,19 @@ class Event:
     polarity: str = ""
     modality: str = ""
     pos: str = ""
-    status: str = ""
+    # The rest are not compared, so that a document equals its TimeML, which has no place for them.
+    status: str = field(default="", compare=False)
     _: KW_ONLY
-    # Not compared, so that a document equals its TimeML, which has no place for them.
     when: str = field(default="", compare=False)
     when_basis: str = field(default="", compare=False)
     timex: str = field(default="", compare=False)
     until: str = field(default="", compare=False)
     offset: str = field(default="", compare=False)
-    cluster: str = ""
-    salience: float | None = None
-    position: float | None = None
-    summary: str = ""
-    lemma: str = ""
+    cluster: str = field(default="", compare=False)
+    salience: float | None = field(default=None, compare=False)
+    position: float | None = field(default=None, compare=False)
+    summary: str = field(default="", compare=False)
+    lemma: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         if self.status and self.status not in STATUSES:

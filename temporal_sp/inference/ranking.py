@@ -7,7 +7,7 @@ from scipy.sparse.linalg import cg
 from temporal_sp.runtime.arrays import Floats, Ints
 
 _NEWTON_STEPS, _GRADIENT_STEPS, _PRIOR = 6, 40, 0.02
-_PASSES = 8
+_PASSES, _GOLDEN = 8, (5**0.5 - 1) / 2
 
 
 def fit_positions(size: int, pairs: Ints, first: Floats, weights: Floats) -> Floats:
@@ -52,7 +52,8 @@ def improved_ranks(start: Floats, pairs: Ints, gains: Floats) -> Ints:
                 low, high = (
                     theirs[n] if 0 <= n < len(theirs) else theirs[n - np.sign(n)] + np.sign(n) for n in (best - 1, best)
                 )
-                places[item], moved = (low + high) / 2, True
+                # Off the middle by an amount of its own, so that no two items land on one place.
+                places[item], moved = low + (high - low) * (0.4 + 0.2 * (item * _GOLDEN + 0.3) % 0.2), True
         ranks = _ranks(places)
         if not moved:
             break

@@ -46,7 +46,7 @@ def family(word: str) -> str:
     word = next((_FIRST_OF_FAMILY[form] for form in forms if form in _FIRST_OF_FAMILY), word)
     for _ in range(2):
         word = _ENDINGS.sub("", word)
-    word = _FIRST_OF_FAMILY.get(undoubled := re.sub(r"([b-df-hj-np-tv-z])\1$", r"\1", word), undoubled)
+    word = _FIRST_OF_FAMILY.get(undoubled := re.sub(r"([bdgmnprt]|(?<=\w{4})l)\1$", r"\1", word), undoubled)
     return _ENDINGS.sub("", word)
 
 

@@ -82,13 +82,13 @@ def _is_within(entry: Entry, selection: Selection) -> bool:
     """An event with only bounds needs one on each side that is asked about."""
     if not selection.since and not selection.until:
         return True
-    if entry.when and (start := period(entry.when)):
-        return gap(selection.span, start) < 0
+    span, start = selection.span, period(entry.when or "")
     low, high = (period(value or "") for value in (entry.bounds.earliest_start, entry.bounds.latest_start))
-    first, last, span = low.start if low else -inf, high.end if high else inf, selection.span
-    return (low and high and first < span.end and span.start < last) or (
-        (not selection.since or span.start <= first) and (not selection.until or last <= span.end)
-    )
+    first = max((known.start for known in (start, low) if known), default=-inf)
+    last = min((known.end for known in (start, high) if known), default=inf)
+    if -inf < first and last < inf:
+        return first < span.end and span.start < last
+    return (not selection.since or span.start <= first) and (not selection.until or last <= span.end)
 
 
 def _with_order_bases(timeline: Timeline, chosen: set[str]) -> Iterator[Entry]:

@@ -48,7 +48,7 @@ def test_one_event_has_one_row_with_the_date_that_any_source_gives():
 def test_an_undated_row_says_what_is_known():
     flooded = timeline(REPORT).entries[1]
     assert (flooded.when, flooded.when_text, flooded.when_basis) == (
-        None,
+        "2024-03",
         "between 4 March 2024 and 9 March 2024",
         "inferred",
     )

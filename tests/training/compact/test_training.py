@@ -109,7 +109,7 @@ def test_a_run_that_is_stopped_goes_on_to_the_same_model(bert, timelines, tmp_pa
 
 
 def test_it_learns_its_training_timelines_by_heart(bert, timelines):
-    scorer = train_compact([timelines], fitting.CompactSettings(bert, epochs=60, rate=2e-3), 0)
+    scorer = train_compact([timelines], fitting.CompactSettings(bert, epochs=40, rate=2e-3), 0)
     lesson, parsed = lessons_of([timelines], scorer.vocabulary)[0], timelines.train[0]
     [(pairs, sets)] = lesson.sets
     before, after = (sets & ~allen_set(parse_meaning(text)) == 0 for text in ("x.start < y.start", "y.start < x.start"))
