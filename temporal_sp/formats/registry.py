@@ -92,7 +92,12 @@ TIMELINE_VIEWS = Registry[Format](
     "timeline_views",
     {
         "table": Format((".txt",), writer="temporal_sp.views.timeline.table:write_table"),
+        "markdown": Format((".md", ".markdown"), writer="temporal_sp.views.timeline.markdown:write_markdown"),
+        "csv": Format((".csv",), writer="temporal_sp.views.timeline.csv_rows:write_csv"),
         "json": Format((".json",), writer="temporal_sp.views.timeline.json_view:write_json"),
+        "xlsx": Format((".xlsx",), writer="temporal_sp.views.timeline.excel:write_excel"),
+        "docx": Format((".docx",), writer="temporal_sp.views.timeline.word:write_word"),
+        "ics": Format((".ics", ".ical"), writer="temporal_sp.views.timeline.ics:write_ics"),
     },
 )
 

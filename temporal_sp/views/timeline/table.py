@@ -9,6 +9,7 @@ from rich.text import Text
 
 from temporal_sp.reasoning.timeline.records import Entry, Timeline
 from temporal_sp.reasoning.wording import one_line
+from temporal_sp.views.timeline.rows import plain
 from temporal_sp.views.timeline.wording import LEGEND, conflict_numbers, counts, places, title, what, when
 
 _USUAL_WIDTH, _NARROW, _ORDER_WIDTH, _PLACES_SHOWN = 100, 64, 8, 3
@@ -29,7 +30,7 @@ def write_table(timeline: Timeline, width: int = _USUAL_WIDTH) -> bytes:
     for heading, items in notes.items():
         lines += ["", heading] * bool(items)
         for number, item in enumerate(items, 1):
-            lines += _side_by_side([[f"{number}."], wrap(one_line(item, 4000), width - 5)], [3, 0])
+            lines += _side_by_side([[f"{number}."], wrap(plain(item), width - 5)], [3, 0])
     return ("\n".join(lines) + "\n").encode(errors="replace")
 
 
@@ -82,7 +83,7 @@ def _source(timeline: Timeline, entry: Entry) -> str:
     place = (
         f"{first}: " if len(timeline.documents) > 1 else f"p. {entry.mentions[0].page}: " * bool(entry.mentions[0].page)
     )
-    return f"{place}“{entry.mentions[0].quote}”{also}"
+    return f"{place}“{plain(entry.mentions[0].quote)}”{also}"
 
 
 def _side_by_side(columns: list[list[str]], widths: list[int]) -> Iterator[str]:

@@ -24,6 +24,11 @@ def counts(timeline: Timeline) -> str:
     return "; ".join(parts) + "."
 
 
+def status_mark(entry: Entry) -> str:
+    """Empty for an event that happened."""
+    return _STATUSES.get(entry.status, "")
+
+
 def what(entry: Entry) -> str:
     """The summary, marked unless the event happened."""
     return f"[{_STATUSES[entry.status]}] {entry.summary}" if entry.status in _STATUSES else entry.summary
@@ -33,7 +38,7 @@ def when(entry: Entry) -> str:
     """With how it is known, unless it is stated."""
     if not entry.when_text:
         return "no date"
-    return entry.when_text if entry.when_basis == "stated" else f"{entry.when_text} ({entry.when_basis})"
+    return one_line(entry.when_text) + f" ({entry.when_basis})" * (entry.when_basis not in ("stated", None))
 
 
 def places(timeline: Timeline, entry: Entry) -> list[str]:
