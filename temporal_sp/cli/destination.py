@@ -10,7 +10,7 @@ from temporal_sp.cli.options import emit
 from temporal_sp.formats.registry import output_format, written_as
 from temporal_sp.formats.source import Source
 from temporal_sp.formats.timeml.writer import holds_scheme
-from temporal_sp.formats.writing import implied_format
+from temporal_sp.formats.writing import implied_format, is_well_known
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import atomic_file
@@ -38,7 +38,8 @@ class Destination:
         path = None if output in (None, "-") else Path(output or "")
         is_folder = False
         if path:
-            looks_so = str(output).endswith(("/", os.sep)) or not path.suffix or (several and not written_as(path))
+            unknown = not written_as(path) and not is_well_known(path)
+            looks_so = str(output).endswith(("/", os.sep)) or not path.suffix or (several and unknown)
             is_folder = path.is_dir() or (looks_so and not path.exists())
         usual = "tml" if scheme == "interval" and (is_folder or not several) else "json"
         name = asked or (implied_format(path, usual) if path and not is_folder else usual)

@@ -59,6 +59,7 @@ def timeline(
     """
     from temporal_sp.cli.inputs import Inputs
     from temporal_sp.document.zones import require_timezone
+    from temporal_sp.formats.writing import implied_view
     from temporal_sp.model.timelines import selection_of
     from temporal_sp.reasoning.timeline.selection import selected
     from temporal_sp.runtime.errors import InputError
@@ -71,7 +72,7 @@ def timeline(
         raise click.UsageError("give either --key or --all, not both")
     path = None if output in (None, "-") else Path(output or "")
     with usage():
-        view = view or (_view_of(path) if path else "table")
+        view = view or (implied_view(path) if path else "table")
         selection = selection_of(key, everything, given["about"], given["since"], given["until"], given["date_order"])
         require_timezone(given["show_zone"])
         inputs = Inputs.of(given, every_suffix=True)
@@ -94,14 +95,3 @@ def timeline(
     else:
         emit(write(shown))
     sys.exit(1 if whole.skipped else 0)
-
-
-def _view_of(path: Path) -> str:
-    from temporal_sp.runtime.errors import InputError
-
-    if not path.suffix:
-        return "table"
-    if name := next((name for name, view in TIMELINE_VIEWS.items() if path.suffix.lower() in view.suffixes), None):
-        return name
-    suffixes = ", ".join(view.suffixes[0] for view in TIMELINE_VIEWS.values())
-    raise InputError(f"{path}: a timeline cannot be written as {path.suffix}; choose from {suffixes}, or give --format")

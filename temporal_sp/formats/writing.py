@@ -1,29 +1,68 @@
-"""Writing one document, in the format or view that its file name says."""
+"""Writing one document or timeline, in the format or view that its file name says."""
 
 import logging
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from temporal_sp.document.records import Document, require_document
-from temporal_sp.formats.registry import output_format, written_as
+from temporal_sp.formats.registry import TIMELINE_VIEWS, Format, output_format, writable
+from temporal_sp.reasoning.timeline.records import Timeline
+from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import write_atomically
 from temporal_sp.runtime.registry import imported
 
 log = logging.getLogger(__name__)
 
+# Whoever names such a file expects its program to open it, so another format under that name is of no use.
+_WELL_KNOWN = frozenset(
+    """.pdf .ps .eps .epub .tex .rst .rtf .doc .docx .docm .odt .pages .xls .xlsx .xlsm .ods .numbers .ppt .pptx .odp
+    .png .jpg .jpeg .gif .svg .webp .bmp .tif .tiff .md .markdown .html .htm .xhtml .ics .ical .eml .msg .mbox
+    .csv .tsv .xml .tml .timeml .jsonl .ndjson .dot .gv .yaml .yml .toml .graphml .gexf .conll .conllu
+    .parquet .feather .pkl .pickle .db .sqlite .zip .tar .tgz .gz .bz2 .xz .zst .7z""".split()
+)
+
+
+def is_well_known(path: Path) -> bool:
+    return path.suffix.lower() in _WELL_KNOWN
+
 
 def implied_format(path: Path, default: str) -> str:
-    if path.suffix and not written_as(path):
+    return _implied(path, {name: output_format(name) for name in writable()}, default, "a document")
+
+
+def implied_view(path: Path) -> str:
+    """The view of a timeline."""
+    return _implied(path, TIMELINE_VIEWS, "table", "a timeline")
+
+
+def _implied(path: Path, formats: Mapping[str, Format], default: str, what: str) -> str:
+    suffix = path.suffix.lower()
+    if name := next((name for name, known in formats.items() if suffix in known.suffixes), None):
+        return name
+    if is_well_known(path):
+        choices = ", ".join(known.suffixes[0] for known in formats.values() if known.suffixes)
+        is_view = any(suffix in view.suffixes for view in TIMELINE_VIEWS.values())
+        hint = f", or make a timeline, which can be written as {suffix}" * is_view
+        raise InputError(f"{path}: {what} cannot be written as {path.suffix}; choose from {choices}{hint}")
+    if suffix:
         log.warning("%s: no format has the suffix %s, so it is written as %s", path, path.suffix, default)
-    return written_as(path) or default
+    return default
 
 
 def rendered(document: Document, format: str) -> bytes:
     return imported(output_format(format).writer or "")(document)
 
 
-def write(document: Document, path: str | os.PathLike[str], *, format: str | None = None) -> None:
-    """Write a document, whole or not at all. The format is that of the suffix unless given, and else TimeML."""
-    require_document(document, "write")
-    document.require_ids(link.edge[:2] for link in document.links)
-    write_atomically(Path(path), rendered(document, format or implied_format(Path(path), "tml")))
+def write(document: Document | Timeline, path: str | os.PathLike[str], *, format: str | None = None) -> None:
+    """Write a document or a timeline, whole or not at all.
+
+    The format is that of the suffix unless given. With an unknown suffix it is TimeML, or for a timeline the table.
+    """
+    if isinstance(document, Timeline):
+        data = imported(TIMELINE_VIEWS.named(format or implied_view(Path(path))).writer or "")(document)
+    else:
+        require_document(document, "write")
+        document.require_ids(link.edge[:2] for link in document.links)
+        data = rendered(document, format or implied_format(Path(path), "tml"))
+    write_atomically(Path(path), data)

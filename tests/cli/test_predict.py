@@ -183,7 +183,7 @@ def test_several_documents_in_a_json_file_are_a_list_and_a_repeated_id_is_named(
 
 
 def test_an_unknown_suffix_says_which_format_it_gets(run, harbour):
-    assert "no format has the suffix .md, so it is written as tml" in run("predict", harbour, "-o", "a.md").stderr
+    assert "no format has the suffix .out, so it is written as tml" in run("predict", harbour, "-o", "a.out").stderr
     assert "suffix" not in run("predict", harbour, "-o", "a.md", "--format", "table").stderr
 
 

@@ -7,6 +7,7 @@ from math import ceil
 
 from rich.cells import cell_len
 from xlsxwriter import Workbook
+from xlsxwriter.worksheet import Worksheet
 
 from temporal_sp.reasoning.timeline.records import Timeline
 from temporal_sp.runtime.errors import InputError
@@ -18,17 +19,29 @@ Cell = str | int | date | None
 
 # Each sheet's columns, with the most characters that each is wide.
 _TIMELINE = {
-    **{"No.": 8, "Date": 19, "When": 26, "Date is": 11, "What happened": 46, "Status": 16, "Order is": 12},
-    **{"Conflict": 12, "File": 26, "Page": 9, "Quotation": 64, "Also in": 26, "Id": 8},
+    "No.": 8,
+    "Date": 19,
+    "When": 23,
+    "Date is": 11,
+    "What happened": 40,
+    "Status": 16,
+    "Order is": 12,
+    "Conflict": 12,
+    "File": 22,
+    "Page": 9,
+    "Quotation": 56,
+    "Also in": 22,
+    "Id": 8,
 }
+_OFTEN_EMPTY = {"Conflict", "Page", "Also in"}
 _CONFLICTS = {"Conflict": 12, "Rows": 12, "Finding": 60, "File": 30, "Page": 9, "Quotation": 70}
 _QUOTATIONS = {"No.": 8, "What happened": 46, "File": 30, "Page": 9, "Quotation": 90}
 _SOURCES = {"File": 70, "Dated": 30, "Rows": 10}
 _SKIPPED = {"File": 50, "Cause": 90}
-# Excel has no dates before 1900, and counts a 29 February in that year, so other programs show the days before it wrong.
+# Excel has no dates before 1900. It counts a 29 February in that year, so other programs misread the days before it.
 _FIRST_DAY = date(1900, 3, 1)
 _MOST_ROWS, _LINE_POINTS, _MOST_POINTS, _FILTER_BUTTON, _A4 = 1_048_575, 15, 409, 4, 9
-_BODY = {"valign": "top", "align": "left", "text_wrap": True, "bottom": 1, "bottom_color": "#D0D5DB"}
+_BODY = {"valign": "top", "align": "left", "text_wrap": True, "border": 1, "border_color": "#D0D5DB"}
 
 
 def write_excel(timeline: Timeline) -> bytes:
@@ -36,8 +49,14 @@ def write_excel(timeline: Timeline) -> bytes:
     book = Workbook(output, {"in_memory": True, "remove_timezone": True})
     book.set_properties({"title": title(timeline), "created": NO_CLOCK})
     sheet = _Sheets(book)
-    sheet("Timeline", _TIMELINE, [_cells(row, timeline.zone) for row in shown])
-    conflicts = [
+    first = sheet("Timeline", _TIMELINE, [_cells(row, timeline.zone) for row in shown])
+    marked = book.add_format({"font_color": "#9C1C1C", "bg_color": "#FBEAEA", "bold": True})
+    for heading, usual in (("Status", '"happened"'), ("Conflict", '""')):
+        column, rule = list(_TIMELINE).index(heading), {"type": "cell", "criteria": "!=", "value": usual}
+        if shown:
+            first.conditional_format(1, column, len(shown), column, rule | {"format": marked})
+    first.print_area(0, 0, len(shown), list(_TIMELINE).index("Quotation"))
+    conflicts: list[Sequence[Cell]] = [
         (each.number, ", ".join(map(str, each.rows)), each.finding, *side)
         for each in disputes(timeline)
         for side in each.sides or [("", None, "")]
@@ -75,19 +94,20 @@ class _Sheets:
         self._book = book
         self._header = book.add_format({"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"})
         # A cell formatted as text does not turn into a formula when someone edits it.
-        self._formats = {
+        self._formats: dict[type, object] = {
             kind: book.add_format(_BODY | {"num_format": pattern})
             for kind, pattern in ((str, "@"), (int, "0"), (date, "yyyy-mm-dd"), (datetime, "yyyy-mm-dd hh:mm"))
         }
 
-    def __call__(self, name: str, columns: dict[str, int], body: Sequence[Sequence[Cell]]) -> None:
+    def __call__(self, name: str, columns: dict[str, int], body: Sequence[Sequence[Cell]]) -> Worksheet:
         if len(body) > _MOST_ROWS:
             raise InputError(f"an Excel sheet holds {_MOST_ROWS:,} rows, not {len(body):,}; select fewer, or write CSV")
         sheet, widths = self._book.add_worksheet(name), []
         for column, (heading, most) in enumerate(columns.items()):
-            widest = max((cell_len(str(cells[column] or "")) + 2 for cells in body), default=most)
-            widths.append(min(max(widest, len(heading) + _FILTER_BUTTON), most))
-            sheet.set_column(column, column, widths[-1])
+            widest = max((cell_len(str(cells[column] or "")) for cells in body), default=most)
+            widths.append(min(max(widest + 2, len(heading) + _FILTER_BUTTON), most))
+            # An empty column keeps its place for scripts, and takes no room on the screen or the page.
+            sheet.set_column(column, column, widths[-1], options={"hidden": not widest and heading in _OFTEN_EMPTY})
             sheet.write_string(0, column, heading, self._header)
         for number, cells in enumerate(body, 1):
             for column, cell in enumerate(cells):
@@ -103,6 +123,7 @@ class _Sheets:
         sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0)
         sheet.set_footer("&L&A&RPage &P of &N")
+        return sheet
 
 
 def _height(cells: Sequence[Cell], widths: list[int]) -> int:

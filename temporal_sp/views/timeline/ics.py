@@ -37,14 +37,15 @@ def write_ics(timeline: Timeline) -> bytes:
 
 def _of_row(row: Row, conflicts: list[Dispute], key: str) -> Component:
     entry, (quoted, others) = row.entry, row.cited()
-    order = f"\nOrder: {entry.order_basis}, after row {row.number - 1}" * bool(entry.order_basis)
+    order = f"\nOrder: {entry.order_basis}, against row {row.number - 1}" * bool(entry.order_basis)
     told = [f"Row {row.number}: {row.what}\nWhen: {row.when}{f' ({entry.when_basis})' * bool(entry.when_basis)}{order}"]
     told += [*map(_cited, quoted), *[f"Also in {others}."] * bool(others)]
     told += [_disagreement(conflicts[number - 1]) for number in row.conflicts]
     # An event's place in a calendar looks sure and exact, so its title has to say when it is not.
-    exact = names_a_day(entry.when) and entry.when_basis != "likely"
+    start = first_moment(entry.when)
+    exact = start and names_a_day(entry.when) and entry.when_basis != "likely"
     summary = f"[{when(entry)}] " * (not exact) + row.what + " [conflict]" * bool(row.conflicts)
-    if not (start := first_moment(entry.when)):
+    if not start:
         return _filled(Journal(), key, summary, told)
     event = _filled(Event(), key, summary, told)
     event.add("dtstart", start)

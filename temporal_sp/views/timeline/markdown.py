@@ -29,7 +29,9 @@ def _blocks(timeline: Timeline) -> Iterator[str]:
             yield _table(("Source", "Quotation"), ((_text(s.place), f"“{_text(s.text)}”") for s in dispute.sides))
     if timeline.documents:
         yield "## Sources"
-        yield _table(("File", "Dated", "Rows"), ((_text(s.file), _text(s.date), str(s.rows)) for s in sources(timeline)))
+        yield _table(
+            ("File", "Dated", "Rows"), ((_text(s.file), _text(s.date), str(s.rows)) for s in sources(timeline))
+        )
     if timeline.skipped:
         yield "## Skipped files"
         yield _table(("File", "Cause"), ((_text(each.file), _text(each.cause)) for each in timeline.skipped))

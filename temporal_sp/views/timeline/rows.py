@@ -107,7 +107,7 @@ def sources(timeline: Timeline) -> list[Source]:
     """Each document with its date in words, and the number of rows that cite it."""
     cited = Counter(name for entry in timeline.entries for name in {mention.document for mention in entry.mentions})
     return [
-        Source(plain(each.file), plain(date_words(each.dct or "", timeline.zone)), cited[each.id])
+        Source(plain(each.file), plain(date_words(each.dct or "", timeline.zone)) or "no date", cited[each.id])
         for each in timeline.documents
     ]
 

@@ -33,7 +33,7 @@ _STYLES = {
     "Quotation": (9, "000000", False, False),
 }
 # Widths in millimetres, which fill an A4 page on its side.
-_CHRONOLOGY = {"No.": 13, "When": 46, "What happened": 78, "Order": 19, "Source": 105}
+_CHRONOLOGY = {"No.": 13, "When": 55, "What happened": 74, "Order": 19, "Source": 100}
 _SIDES = {"Source": 70, "Quotation": 191}
 _SOURCES = {"File": 181, "Dated": 60, "Rows": 20}
 _SKIPPED = {"File": 70, "Cause": 191}
@@ -46,7 +46,7 @@ def write_word(timeline: Timeline) -> bytes:
     document.add_paragraph(counts(timeline))
     document.add_paragraph(" ".join(notes(timeline)), "Basis").paragraph_format.space_after = Pt(8)
     if timeline.entries:
-        _table(document, _CHRONOLOGY, map(_cells, rows(timeline)))
+        _table(document, _CHRONOLOGY, (_cells(row, len(timeline.documents) > 1) for row in rows(timeline)))
     if timeline.conflicts:
         document.add_heading("Conflicts", 1)
     for dispute in disputes(timeline):
@@ -63,9 +63,13 @@ def write_word(timeline: Timeline) -> bytes:
     return _saved(document)
 
 
-def _cells(row: Row) -> list[Cell]:
+def _cells(row: Row, several: bool) -> list[Cell]:
+    """With one file, the title and each page's footer name it."""
     entry, (quoted, others) = row.entry, row.cited()
-    source = [part for each in quoted for part in (("Place", each.place), ("Quotation", f"“{each.text}”"))]
+    source = []
+    for each in quoted:
+        source += [("Place", each.place if several else f"p. {each.page}" * bool(each.page))]
+        source += [("Quotation", f"“{each.text}”")]
     return [
         [("Cell", str(row.number))],
         [("Cell", row.when), ("Basis", entry.when_basis or "")],
@@ -91,7 +95,7 @@ def _blank(name: str) -> Document:
     for heading, size in (("Title", 20), ("Heading 1", 14), ("Heading 2", 11)):
         font = document.styles[heading].font
         font.size, font.color.rgb = Pt(size), RGBColor.from_string(_INK)
-    document.styles["Title"].paragraph_format.space_after = Pt(8)
+        document.styles[heading].paragraph_format.space_after = Pt(size // 3)
     for style_name, (points, colour, bold, italic) in _STYLES.items():
         style = document.styles.add_style(style_name, WD_STYLE_TYPE.PARAGRAPH)
         style.base_style, style.font.color.rgb = normal, RGBColor.from_string(colour)
