@@ -1,4 +1,4 @@
-"""`tsp predict` on raw text against spaCy alone, on two workers, on long documents and on many.
+"""The model `sparse` on raw text against spaCy alone, on two workers, on long documents and on many.
 
 Every figure is a ratio of whole processes timed in this one run, so the machine should be otherwise idle. The text is
 TempEval-3's silver corpus. Rewrites its table in docs/results.md.
@@ -28,8 +28,8 @@ for _ in nlp.pipe((path.read_text() for path in sorted(pathlib.Path(sys.argv[2])
 FEW = 250
 
 
-def predict(path: Path, output: str, *options: object) -> list[object]:
-    return ["-m", "temporal_sp", "predict", path, "-o", path.parent / f"{output}-out", *options]
+def predict(path: Path, output: str, *options: object, model: str = "sparse") -> list[object]:
+    return ["-m", "temporal_sp", "predict", path, "-o", path.parent / f"{output}-out", "--model", model, *options]
 
 
 def folder_of(folder: Path, documents: list[tsp.Document]) -> Path:

@@ -1,7 +1,7 @@
 """Whole timelines, as they are written by whoever labels a text, and as spans in the layout of `passages`.
 
 A numbered text has `{n}` after each word that may be an event. Its labels name such words as `failed12`, a step a line;
-resources/timelines/README.md has the notation.
+temporal_sp/assets/timelines/README.md has the notation.
 
     python -m experiments.labelling number FILE                # the numbered text of a file
     python -m experiments.labelling spans NUMBERED [LABELS]    # JSON; the labels may follow a line `---labels`

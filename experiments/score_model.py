@@ -1,4 +1,4 @@
-"""The test scores of a model with the four shipped profiles. Those of `default` go into docs/results.md."""
+"""The test scores of a model, on the profiles that it has. Those of `default` and `sparse` go into docs/results.md."""
 
 import argparse
 from dataclasses import replace
@@ -18,6 +18,8 @@ MEASURES = (
     ("te3:test", "the closure's pairs", "te3", ("awareness", "awareness-te3")),
     ("te3:test", "bare text", "te3", ("awareness", "events", "timexes")),
     ("matres:test", "its list of pairs", "matres", ("f1",)),
+    ("tdd-man:test", "its list of pairs", "tdd-man", ("f1",)),
+    ("omnitemp:test", "its list of pairs", "omnitemp", ("f1",)),
 )
 
 
@@ -41,7 +43,7 @@ def main() -> None:
     parser.add_argument("model", nargs="?", default="default")
     name = parser.parse_args().model
     model, rows = tsp.load(name), []
-    for corpus, given, profile, metrics in MEASURES:
+    for corpus, given, profile, metrics in (measure for measure in MEASURES if measure[2] in model.profiles):
         gold = parsed_corpus(corpus)
         answers = [answer(model, parsed, given, profile) for parsed in gold]
         for metric in metrics:
@@ -50,7 +52,7 @@ def main() -> None:
             interval = "{:.1f}–{:.1f}".format(*score.interval)
             rows.append([corpus, given, profile, metric, *figures, interval, len(score.contradictory)])
     header = ["corpus", "given", "profile", "metric", "P", "R", "F1", "95% interval", "contradictory"]
-    if name == "default":
+    if name in ("default", "sparse"):
         publish(name, table(header, rows))
     else:
         print(table(header, rows))

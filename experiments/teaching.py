@@ -7,7 +7,7 @@ encoder's labels together. Rewrites its table in docs/results.md.
 import temporal_sp as tsp
 from experiments.lab import Run, documents, gain, publish, scored, summary, table
 from experiments.teacher import HEADS, apart, taught
-from experiments.train_default import RECIPE, gold_examples, silver_examples
+from experiments.train_sparse import RECIPE, gold_examples, silver_examples
 from temporal_sp.scorers.sparse.linear import SparseScorer
 from temporal_sp.training.calibration import calibrate
 from temporal_sp.training.codl import mixed, student_recipe
@@ -20,7 +20,7 @@ MEASURES = (("tbdense", "dense", None), ("te3", "te3", None), ("te3", "te3", "an
 def on_dev(scorer: SparseScorer) -> list[Run]:
     runs = []
     for corpus, name, given in MEASURES:
-        held = scored(scorer, documents(f"{corpus}:dev"), profile := tsp.load().profiles[name], given)
+        held = scored(scorer, documents(f"{corpus}:dev"), profile := tsp.load("sparse").profiles[name], given)
         runs.append(Run.of(held, calibrate(held, profile)[0]))
     return runs
 

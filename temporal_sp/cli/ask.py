@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from dataclasses import asdict
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +56,8 @@ def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -
     with usage():
         inputs = Inputs.of(given, every_suffix=True)
         saved = _saved_timeline(name, given["encoding"])
-        sources = [] if saved else list(islice(inputs.sources([name]), 2))
+        found = iter(()) if saved else inputs.sources([name])
+        sources = list(islice(found, 2))
         if not saved and not sources:
             raise InputError(f"{name}: holds no document")
         if explain and len(sources) != 1:
@@ -64,7 +65,7 @@ def ask(name: str, a: str, b: str, explain: bool, as_json: bool, **given: Any) -
     if len(sources) == 1:
         document, answer, reasons = _of_document(sources[0], a, b, explain, given)
     else:
-        document, answer, reasons = *_of_timeline(saved or timeline_of(inputs, [name], given), a, b), []
+        document, answer, reasons = *_of_timeline(saved or timeline_of(chain(sources, found), given), a, b), []
     if as_json:
         record = {key: value for key, value in asdict(answer).items() if key != "likely" or value}
         text = json.dumps({"document": document.id} | record | ({"explanations": reasons} if explain else {}))

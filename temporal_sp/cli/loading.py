@@ -1,14 +1,14 @@
 """The model that a command line names, and the timeline of the documents that it names."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from temporal_sp.cli.options import usage
 from temporal_sp.cli.progress import with_progress
 
 if TYPE_CHECKING:
-    from temporal_sp.cli.inputs import Inputs
+    from temporal_sp.formats.source import Source
     from temporal_sp.model.model import Model
     from temporal_sp.reasoning.timeline.records import Timeline
 
@@ -27,14 +27,13 @@ def named_model(given: Mapping[str, Any]) -> "Model":
     return model
 
 
-def timeline_of(inputs: "Inputs", names: Sequence[str], given: Mapping[str, Any]) -> "Timeline":
+def timeline_of(sources: Iterable["Source"], given: Mapping[str, Any]) -> "Timeline":
     """Of every event. Each file that is skipped is named as it comes."""
     from temporal_sp.model.timelines import Preparer, file_name, prepared, read_edits, whole_timeline
     from temporal_sp.runtime.failures import Failure
     from temporal_sp.runtime.workers.pool import Workers
 
     with usage():
-        sources = inputs.sources(names)
         edits = read_edits(given.get("edits"))
     preparer = Preparer(named_model(given), {key: given[key] for key in ("profile", "date_order")})
     results = []

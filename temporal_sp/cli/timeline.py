@@ -76,6 +76,7 @@ def timeline(
         selection = selection_of(key, everything, given["about"], given["since"], given["until"], given["date_order"])
         require_timezone(given["show_zone"])
         inputs = Inputs.of(given, every_suffix=True)
+        sources = inputs.sources(names)
         guard = Guard([*inputs.files(names), *filter(None, [given["edits"]])] if path and path.exists() else ())
         if path:
             if path.is_dir() or str(output).endswith("/"):
@@ -84,7 +85,7 @@ def timeline(
             require_writable(path, force=True)
         elif view in ("xlsx", "docx") and sys.stdout.isatty():
             raise InputError(f"{view} is not text; name a file with -o")
-    whole = timeline_of(inputs, names, given)
+    whole = timeline_of(sources, given)
     if not whole.documents:
         raise InputError(f"{', '.join(names)}: holds no document that could be read")
     shown = selected(whole, selection)

@@ -1,5 +1,6 @@
 """Which files of a folder are documents, and what their outputs are called."""
 
+from temporal_sp.formats.own_outputs import is_own_output
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -41,6 +42,7 @@ class Listing:
 
     files: list[Path] = field(default_factory=list)
     others: Counter[str] = field(default_factory=Counter)
+    timelines: int = 0
     unreadable: list[tuple[Path, str]] = field(default_factory=list)
 
     @classmethod
@@ -59,7 +61,9 @@ class Listing:
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             # Word keeps a lock, ~$NAME, beside a file that is open.
             for path in (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))):
-                if path.suffix.lower() in suffixes:
+                if "all" in include and path.is_file() and is_own_output(path):
+                    listing.timelines += 1
+                elif path.suffix.lower() in suffixes:
                     listing.files.append(path)
                 else:
                     listing.others[path.suffix.lower()] += 1
@@ -75,7 +79,9 @@ class Listing:
             reasons.append(f"{self._counts(wanted)} (add --include {','.join(suffix[1:] for suffix in wanted)})")
         if unknown:
             reasons.append(f"{self._counts(unknown)} (not a format that is read)")
-        total = self.others.total()
+        if self.timelines:
+            reasons.append(f"{self.timelines:,} that `tsp timeline` or its page wrote")
+        total = self.others.total() + self.timelines
         return f"passed over {total:,} file{'s' * (total > 1)}: {'; '.join(reasons)}" if total else ""
 
     def _counts(self, suffixes: list[str]) -> str:

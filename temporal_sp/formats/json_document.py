@@ -76,7 +76,7 @@ def parse_json(text: str, name: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.colno}"
-        raise InputError(f"{name}: malformed JSON at {place}: {error.msg}") from error
+        raise InputError(f"{name}: malformed JSON at {place}: {error.msg.removesuffix(' at')}") from error
     except (RecursionError, ValueError) as error:
         raise InputError(f"{name}: the JSON is nested too deeply, or holds a number that is too long") from error
 

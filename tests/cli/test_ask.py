@@ -34,8 +34,8 @@ def test_a_contradiction_fails_and_a_wrong_word_is_wrong_usage():
     twice = document("said Said left", "said BEFORE left")
     result = ask(write_json(twice), "SAID", "left")
     assert (result.exit_code, "Said  said [Said] left" in result.stderr) == (2, True)
-    result = ask(write_json(twice) * 2, "said", "left")
-    assert (result.exit_code, "several documents" in result.stderr) == (2, True)
+    result = ask(write_json(twice) * 2, "said", "left", "--explain")
+    assert (result.exit_code, "needs one document" in result.stderr) == (2, True)
 
 
 @pytest.mark.usefixtures("nlp")

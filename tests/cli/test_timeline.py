@@ -57,11 +57,12 @@ def test_a_file_that_cannot_be_read_is_listed_and_the_rest_go_on(run, folder):
     assert len(found["documents"]) == 2
 
 
-def test_a_timeline_written_into_its_own_folder_is_not_read_again(run, folder):
-    run("timeline", folder, "-o", "case/timeline.json")
-    first = Path("case/timeline.json").read_bytes()
-    run("timeline", folder, "-o", "case/timeline.json")
-    assert Path("case/timeline.json").read_bytes() == first
+@pytest.mark.parametrize("suffix", ["json", "txt", "md", "docx", "html"])
+def test_a_timeline_written_into_its_own_folder_is_not_read_again(run, folder, suffix):
+    run("timeline", folder, "-o", path := Path(f"case/timeline.{suffix}"))
+    first = path.read_bytes()
+    assert "1 that `tsp timeline` or its page wrote" in run("timeline", folder, "-o", path).stderr
+    assert path.read_bytes() == first
 
 
 def test_questions_across_documents_take_any_form_of_a_word(run, folder):

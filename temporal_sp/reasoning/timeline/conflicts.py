@@ -26,8 +26,11 @@ class Disagreements:
         event = self._events[int(number)]
         return f"“{one_line(event.summary or event.accounts[0].summary, 80)}”"
 
+    def _place(self, mention: Mention) -> str:
+        return mention.place(self._files[mention.document])
+
     def _says(self, mention: Mention) -> str:
-        return f"{self._files[mention.document]} (“{mention.quote}”)"
+        return f"{self._place(mention)} (“{mention.quote}”)"
 
     def within_events(self) -> Iterator[Conflict]:
         for number, event in enumerate(self._events):
@@ -68,7 +71,7 @@ class Disagreements:
         if owner < len(self._evidence):
             link, mentions = self._evidence[owner].link, self._evidence[owner].mentions
             quotes = " … ".join(dict.fromkeys(m.quote for m in sorted(mentions, key=lambda m: m.start)))
-            source = f"{self._files[mentions[0].document]} (“{quotes}”)" if mentions else link.id
+            source = f"{self._place(mentions[0])} (“{quotes}”)" if mentions else link.id
             claim = f"{self._name(link.source)} {phrase(link.relation)} {self._name(link.target)}"
             return f"{claim} in {source}", (link.source, link.target), mentions
         event = self._events[number := owner - len(self._evidence)]

@@ -25,6 +25,10 @@ class Mention:
     page: int | None = None
     lemma: str = ""
 
+    def place(self, file: str) -> str:
+        """Such as `report.pdf, p. 3`."""
+        return file + (f", p. {self.page}" if self.page else "")
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -128,8 +132,7 @@ class Timeline:
         return {document.id: document.file for document in self.documents}
 
     def place(self, mention: Mention) -> str:
-        """Such as `report.pdf, p. 3`."""
-        return self.files[mention.document] + (f", p. {mention.page}" if mention.page else "")
+        return mention.place(self.files[mention.document])
 
     @cached_property
     def document(self) -> Document:

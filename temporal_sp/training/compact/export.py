@@ -47,7 +47,7 @@ class _Graph:
 
     def normalised(self, value: str, skip: str, layer: str) -> str:
         weights = (self.constant(f"{layer}.LayerNorm.{name}") for name in ("weight", "bias"))
-        return self.apply(f"{_MICROSOFT}:SkipLayerNormalization", value, skip, *weights, epsilon=self._epsilon)
+        return self.apply("LayerNormalization", self.apply("Add", value, skip), *weights, epsilon=self._epsilon)
 
     def embedded(self) -> str:
         table, scales = self.quantised(_WORDS, _LARGEST_EMBEDDING, by_column=False)
@@ -61,9 +61,14 @@ class _Graph:
         rest = self.apply("Sum", marks, places, self.apply("Slice", segment, zero, one, zero))
         return self.normalised(self.apply("Unsqueeze", words, zero), self.apply("Unsqueeze", rest, zero), "embeddings")
 
-    def layer(self, value: str, name: str, heads: int) -> str:
-        projected = [self.linear(value, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
-        attended = self.apply(f"{_MICROSOFT}:MultiHeadAttention", *projected, num_heads=heads)
+    def layer(self, value: str, name: str, head_width: int) -> str:
+        query, key, content = (
+            self.apply("Transpose", self.apply("Reshape", self.linear(value, f"{name}.attention.self.{part}"), "by_head"), perm=order)
+            for part, order in (("query", [1, 0, 2]), ("key", [1, 2, 0]), ("value", [1, 0, 2]))
+        )
+        # With heads this narrow, the plain operators take two thirds of the time of the fused one.
+        shares = self.apply("Softmax", self.apply(f"{_MICROSOFT}:FusedMatMul", query, key, alpha=head_width**-0.5), axis=-1)
+        attended = self.apply("Reshape", self.apply("Transpose", self.apply("MatMul", shares, content), perm=[1, 0, 2]), "whole")
         value = self.normalised(
             self.linear(attended, f"{name}.attention.output.dense"), value, f"{name}.attention.output"
         )
@@ -76,9 +81,12 @@ def exported(network: Network) -> bytes:
     config = network.bert.config
     weights = {name: value.cpu().numpy() for name, value in network.bert.state_dict().items()}
     graph = _Graph(weights | {"mark_table": network.marks.detach().cpu().numpy()}, config.layer_norm_eps)
+    head_width = config.hidden_size // config.num_attention_heads
+    graph.constant("by_head", np.array([-1, config.num_attention_heads, head_width]))
+    graph.constant("whole", np.array([1, -1, config.hidden_size]))
     value = graph.embedded()
     for number in range(config.num_hidden_layers):
-        value = graph.layer(value, f"encoder.layer.{number}", config.num_attention_heads)
+        value = graph.layer(value, f"encoder.layer.{number}", head_width)
     value = graph.apply("Gather", graph.apply("Squeeze", value, "axis0"), "firsts")
     shapes: dict[str, list[str]] = {"pieces": ["n"], "marks": ["n", "marks"], "firsts": ["words"]}
     inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, shape) for name, shape in shapes.items()]

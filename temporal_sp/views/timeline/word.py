@@ -87,7 +87,7 @@ def _blank(name: str) -> Document:
     """The library's template, without its author and dates, and with our page, styles and footer."""
     document = docx.Document()
     about = document.core_properties
-    about.title, about.author, about.comments = name[:_LONGEST_PROPERTY], "", ""
+    about.title, about.author, about.comments = name[:_LONGEST_PROPERTY], "temporal_sp", ""
     about.created = about.modified = NO_CLOCK
     normal = document.styles["Normal"]
     normal.font.name, normal.font.size, normal.paragraph_format.line_spacing = "Calibri", Pt(10.5), 1
