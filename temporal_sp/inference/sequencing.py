@@ -15,8 +15,10 @@ from temporal_sp.graph.relations import Relation
 from temporal_sp.inference.ranking import fit_positions, improved_ranks
 from temporal_sp.runtime.arrays import Bools, Floats, Ints
 
-# The weights of a pair's own log-odds and of the positions', and what favours the order of the text. Fitted on dev.
-_OWN, _POSITIONS, _TEXT_ORDER = 0.55, 0.45, 0.0
+# The weights of a pair's own log-odds and of the positions', chosen on dev documents.
+_OWN, _POSITIONS = 0.6, 0.4
+# Training stresses the pairs that run against the text. These log-odds give the order of the text its due again.
+_TEXT_ORDER = 0.9
 # What is settled counts as these log-odds, with this weight against a pair of neighbours.
 _SETTLED, _SETTLED_WEIGHT = 8.0, 2.0
 _STRETCH = 400
@@ -41,11 +43,11 @@ def by_dates(pairs: Ints, periods: Sequence[Period | None]) -> Ints:
 
 
 def sequenced(size: int, pairs: Ints, own: Floats, weights: Floats, settled: Ints) -> Sequenced:
-    """`own` is each pair's log-odds, and `weights` how far to trust it. `settled` is as `by_dates` gives."""
+    """Pairs are in text order. `own` is each one's log-odds, and `weights` how far to trust it. `settled` is as `by_dates` gives."""
     known = settled != 0
-    own, weights = np.where(known, _SETTLED * settled, own), np.where(known, _SETTLED_WEIGHT, weights)
+    own, weights = np.where(known, _SETTLED * settled, own + _TEXT_ORDER), np.where(known, _SETTLED_WEIGHT, weights)
     positions = fit_positions(size, pairs, 0.5 + 0.5 * np.tanh(own / 2), weights)
-    blend = _OWN * own + _POSITIONS * (positions[pairs[:, 1]] - positions[pairs[:, 0]]) + _TEXT_ORDER
+    blend = _OWN * own + _POSITIONS * (positions[pairs[:, 1]] - positions[pairs[:, 0]])
     blend = np.where(known, own, blend)
     ranks = improved_ranks(positions, pairs, np.where(known, 1000.0 * settled, weights * np.tanh(blend / 2)))
     agrees = (ranks[pairs[:, 0]] < ranks[pairs[:, 1]]) == (blend > 0)

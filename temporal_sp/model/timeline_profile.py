@@ -11,7 +11,6 @@ from temporal_sp.document.records import Document, Event, Link
 from temporal_sp.document.values import Period
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import scheme_of
-from temporal_sp.inference.clustering import clusters_of
 from temporal_sp.inference.decoder import solve
 from temporal_sp.inference.linking import FREE, Decision, Task
 from temporal_sp.inference.problem import Solver
@@ -21,6 +20,7 @@ from temporal_sp.inference.vague import divergence, softmax
 from temporal_sp.language.blas import one_thread
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.language.summaries import summarised
+from temporal_sp.model.mentions import mention_clusters, sameness
 from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.scorers.candidates import candidate_pairs
 from temporal_sp.scorers.compact.events import with_statuses
@@ -28,9 +28,9 @@ from temporal_sp.scorers.compact.heads import KEY, STATUS, TIMELINE
 from temporal_sp.scorers.compact.judgments import Comparison, probability
 from temporal_sp.scorers.compact.scorer import CompactScorer
 
-# All chosen on dev documents: the probability from which two mentions are one event, that from which an event is over
-# before the next starts, and how much of its salience an event has by just being one.
-_SAME, _OVER, _PLAIN_SALIENCE = 0.5, 0.9, 0.25
+# The probability from which an event is over before the next starts, and how much of its salience an event has by just
+# being one.
+_OVER, _PLAIN_SALIENCE = 0.9, 0.25
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,11 @@ def timeline_decision(
 ) -> Decision:
     """The decision's document has each event's cluster, salience, position and summary."""
     document = replace(parsed.document, events=with_statuses(parsed, scorer))
+    document = replace(document, events=summarised(Parsed(document, parsed.words)))
     judged = Judged.of(Parsed(document, parsed.words), scorer, profile)
+    same = sameness(document, judged.pairs, judged.comparison.same)
     periods = [event_periods(document, node)[0] if isinstance(node, Event) else None for node in document.nodes]
-    clusters = _clusters(judged, periods, kept + held)
+    clusters = mention_clusters(document, judged.pairs, same, periods, kept + held)
     pairs, own, weights, nearest = _between_clusters(judged, clusters)
     dated = _finest(periods, clusters)
     settled = by_dates(pairs, dated)
@@ -79,23 +81,9 @@ def timeline_decision(
     # The nearest two mentions stand for their events, and may come in the other order in the text.
     mentions = judged.pairs[nearest[chosen]]
     forward = (order.odds[chosen] > 0) == (clusters[mentions[:, 0]] == pairs[chosen, 0])
-    proposals = _order_proposals(judged, nearest[chosen], forward, confidence[chosen]) | _identities(judged, clusters)
+    proposals = _order_proposals(judged, nearest[chosen], forward, confidence[chosen])
+    proposals |= _identities(judged.pairs, same, clusters)
     return _decided(document, proposals, profile, kept, held, solver)
-
-
-def _clusters(judged: Judged, periods: list[Period | None], links: tuple[Link, ...]) -> Ints:
-    document = judged.parsed.document
-    apart = {
-        frozenset(map(document.numbers.get, k.edge[:2])) for k in links if any(o.strict for o in k.relation.orders)
-    }
-    statuses = [getattr(node, "status", "") for node in document.nodes]
-
-    def compatible(a: int, b: int) -> bool:
-        first, second = periods[a], periods[b]
-        clash = first and second and (first.end <= second.start or second.end <= first.start)
-        return not clash and statuses[a] == statuses[b] and frozenset((a, b)) not in apart
-
-    return clusters_of(len(periods), judged.pairs, judged.comparison.same, _SAME, compatible)
 
 
 def _between_clusters(judged: Judged, clusters: Ints) -> tuple[Ints, Floats, Floats, Ints]:
@@ -140,7 +128,7 @@ def _described(judged: Judged, clusters: Ints, positions: Floats) -> tuple[Event
     salience = probability(outputs[:, TIMELINE]) * (
         _PLAIN_SALIENCE + (1 - _PLAIN_SALIENCE) * probability(outputs[:, KEY])
     )
-    numbered = ((event, document.numbers[event.id]) for event in summarised(judged.parsed))
+    numbered = ((event, document.numbers[event.id]) for event in document.events)
     return tuple(
         replace(
             event,
@@ -169,14 +157,14 @@ def _order_proposals(judged: Judged, rows: Ints, forward: np.ndarray, confidence
     return proposals
 
 
-def _identities(judged: Judged, clusters: Ints) -> Proposals:
+def _identities(pairs: Ints, same: Floats, clusters: Ints) -> Proposals:
     """The likeliest pairs that hold each cluster together."""
-    inside = np.flatnonzero(np.diff(clusters[judged.pairs])[:, 0] == 0)
-    inside = inside[np.argsort(-judged.comparison.same[inside], kind="stable")]
-    joined, proposals = DisjointSet(judged.pairs[inside].ravel().tolist()), Proposals()
-    for (i, j), same in zip(judged.pairs[inside].tolist(), judged.comparison.same[inside].tolist(), strict=True):
+    inside = np.flatnonzero(np.diff(clusters[pairs])[:, 0] == 0)
+    inside = inside[np.argsort(-same[inside], kind="stable")]
+    joined, proposals = DisjointSet(pairs[inside].ravel().tolist()), Proposals()
+    for (i, j), chance in zip(pairs[inside].tolist(), same[inside].tolist(), strict=True):
         if joined.merge(i, j):
-            proposals[i, j] = {Relation.IDENTITY: same}
+            proposals[i, j] = {Relation.IDENTITY: chance}
     return proposals
 
 
