@@ -1,12 +1,12 @@
 """Which files of a folder are documents, and what their outputs are called."""
 
-from temporal_sp.formats.own_outputs import is_own_output
 import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
+from temporal_sp.formats.own_outputs import is_own_output
 from temporal_sp.formats.registry import FORMATS, readable
 from temporal_sp.runtime.errors import InputError
 

@@ -5,7 +5,9 @@ import zipfile
 from pathlib import Path
 
 _COUNTS = rb"(?:[\d,]+\s+events?|No\s+events)[;.]"
-_PAGE = rb"<!doctype html>.*<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'.*<title>Timeline of "
+_PAGE = (
+    rb"<!doctype html>.*<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'.*<title>Timeline of "
+)
 _OPENINGS = {
     ".json": rb'\W*\{\s*"format":\s*"temporal_sp\.(?:timeline|edits)"',
     ".txt": rb"Timeline of .{1,300}?:\s+" + _COUNTS,

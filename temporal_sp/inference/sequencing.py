@@ -43,7 +43,7 @@ def by_dates(pairs: Ints, periods: Sequence[Period | None]) -> Ints:
 
 
 def sequenced(size: int, pairs: Ints, own: Floats, weights: Floats, settled: Ints) -> Sequenced:
-    """Pairs are in text order. `own` is each one's log-odds, and `weights` how far to trust it. `settled` is as `by_dates` gives."""
+    """`own` has the log-odds of pairs in text order, and `weights` how far to trust them. `settled` is `by_dates`'."""
     known = settled != 0
     own, weights = np.where(known, _SETTLED * settled, own + _TEXT_ORDER), np.where(known, _SETTLED_WEIGHT, weights)
     positions = fit_positions(size, pairs, 0.5 + 0.5 * np.tanh(own / 2), weights)

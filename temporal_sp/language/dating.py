@@ -14,6 +14,7 @@ Attachments = Mapping[str, Sequence[tuple[str, float]]]
 
 # The probabilities from which a model's choice of a time is inferred, and from which it is likely.
 _SURE, _LIKELY = 0.9, 0.5
+_DOUBTFUL = ("flashback", "relative", "clause", "subordinate", "title")
 # What goes on, so that "in 1921" need not hold its end.
 _LASTING = frozenset(
     """be have live work serve study teach attend reign rule govern stay remain continue last hold keep own run lead
@@ -53,7 +54,9 @@ def _weighed(claim: Claim | None, times: Sequence[tuple[Timex, float]]) -> Claim
         return claim
     if probability < _LIKELY:
         return claim
-    return Claim("model", "inferred" if probability >= _SURE and best.period else "likely", best.value, best.id)
+    # A sure date bounds other events too, so it takes a rule that agrees, and none that suspects a look back.
+    sure = probability >= _SURE and best.period and claim and claim.value == best.value and claim.rule not in _DOUBTFUL
+    return Claim("model", "inferred" if sure else "likely", best.value, best.id)
 
 
 def _is_open_ended(story: Story, claim: Claim, event: Event) -> bool:

@@ -1,23 +1,48 @@
 """An event's status, from a model's chances and from the words that tell a plan from a possibility."""
 
+import re
+from collections.abc import Sequence
+
+from temporal_sp.document.records import Document
 from temporal_sp.language.grammar import grammar
 from temporal_sp.language.parsing import Words
+from temporal_sp.language.times.layout import Layout
 
 _PLANNING = frozenset(
     """agree aim arrange ask book commit decide demand due instruct intend order plan pledge prepare promise propose
     recommend request require resolve schedule set slate undertake vow""".split()
 )
+_PLANS = re.compile(r"\b(action (items|plan)|next steps|to[- ]?dos?|recommendations|future work)\b", re.IGNORECASE)
+_NOBODY = ("nobody", "nothing", "none")
 _CONDITIONS = {"if", "unless", "whether"}
 # To hide an event that happened costs more than to show one that did not, so the others need this much.
 _SURE_UNREAL = 0.55
 
 
-def status_of(words: Words, token: int, happened: float, denied: float, unrealised: float) -> str:
+def lists_of_plans(document: Document) -> list[range]:
+    """The sections under such headings as "Action items", as offsets."""
+    headings = [b for b in document.blocks if b.kind == "heading" and _PLANS.search(document.text, b.start, b.end)]
+    layout = Layout(document) if headings else None
+    return [range(block.start, layout.section_end(block)) for block in headings if layout]
+
+
+def status_of(words: Words, token: int, chances: Sequence[float], among_plans: bool = False) -> str:
+    """`chances` are those of happened, denied and unrealised. Among plans, only a past tense tells what happened."""
+    happened, denied, unrealised = chances
+    if among_plans and not any(_is_past(words, above) for above in words.ancestors(token)):
+        return "planned"
+    if words.tags[token] == "VBD" and any(words.lowers[c] in _NOBODY for c in words.children[token] if c < token):
+        return "denied"
     if 1 - happened < _SURE_UNREAL:
         return "happened"
     if denied > unrealised:
         return "denied"
     return "planned" if _is_planned(words, token) else "possible"
+
+
+def _is_past(words: Words, token: int) -> bool:
+    found = grammar(words, token)
+    return words.tags[token].startswith("VB") and (found.tense == "PAST" or found.aspect == "PERFECTIVE")
 
 
 def _is_planned(words: Words, token: int) -> bool:

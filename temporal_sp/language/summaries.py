@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from temporal_sp.document.records import Event
 from temporal_sp.language.event_words import noun_kind
@@ -22,6 +23,7 @@ _LIGHT_VERBS = frozenset(
     """be begin carry cause complete conduct develop do end experience follow get give happen have hold last make occur
     perform present receive reveal show start suffer take undergo""".split()
 )
+_SAYING = frozenset("add admit announce argue ask explain note recall reply report say state tell warn write".split())
 _TIME_PREPOSITIONS = {"on", "in", "at", "during", "around", "about", "of"}
 _LONGEST, _HARD_LIMIT, _DEEPEST = 22, 34, 40
 _BRACKETS = {"(": ")", "[": "]"}
@@ -42,6 +44,8 @@ class _Clauses:
         self._parsed, self._words, self._text = parsed, parsed.words, parsed.document.text
         nodes = zip(parsed.document.nodes, parsed.main_tokens.tolist(), strict=True)
         self._events = {token for node, token in nodes if isinstance(node, Event)}
+        spans = zip(parsed.document.nodes, parsed.spans.tolist(), strict=True)
+        self._in_times = {token for node, span in spans if not isinstance(node, Event) for token in range(*span)}
         self._bracketed, self._names = self._in_brackets(), self._antecedents()
 
     def summary(self, token: int, timex: str) -> str:
@@ -50,7 +54,8 @@ class _Clauses:
         needed = set(words.ancestors(token)[: words.ancestors(token).index(top) + 1])
         dropped = self._date_phrase(timex) - needed
         own = self._below(top, needed, dropped, 0)
-        borrowed = [] if self._subject(top) is not None else self._borrowed(top, dropped)
+        has_own = self._subject(top) is not None or any(t < top and words.pos[t] in ("NOUN", "PROPN") for t in own)
+        borrowed = [] if has_own else self._borrowed(top)
         if (
             (subject := self._subject(top)) is not None
             and words.lowers[subject] in _RELATIVES
@@ -58,8 +63,10 @@ class _Clauses:
         ):
             borrowed = self._noun_phrase(words.parents[top])
             own = [other for other in own if other != subject]
-        tokens = self._shortened(sorted({*borrowed, *own}), top, needed)
-        return self._written(self._trimmed(tokens, needed))
+        elif words.deps[top] == "relcl" and words.lowers[min(own)] in _RELATIVES:
+            borrowed = self._noun_phrase(words.parents[top])
+        tokens = self._shortened(sorted({*borrowed, *own} - (self._opening_date(timex) - needed)), top, needed)
+        return self._written(self._trimmed(self._rejoined(tokens), needed))
 
     def _top(self, token: int) -> int:
         """The word whose clause or phrase tells the event."""
@@ -71,6 +78,8 @@ class _Clauses:
             )
             if dependency == "amod":
                 return parent
+            # A purpose is told with the deed: "helm was run to create the hub".
+            governed |= dependency == "advcl" and parent < token and words.lowers[token - 1] == "to"
             return (
                 self._top(parent)
                 if governed and words.tags[parent].startswith("VB") and self._depth(token) < _DEEPEST
@@ -113,9 +122,8 @@ class _Clauses:
             # A condition changes what is claimed, and a purpose is often the point.
             return not marks & {"if", "unless"} and not (child > parent and "to" in marks and not depth)
         if dependency in ("conj", "dep", "ccomp") and is_verb:
-            return dependency != "ccomp" or (
-                child < parent and self._text[words.ends[child] : words.starts[parent]].count(";") > 0
-            )
+            # What was said may come first. Any other clause that does only stands beside this one.
+            return dependency != "ccomp" or (child < parent and words.lemmas[parent] not in _SAYING)
         if dependency == "cc":
             later = [other for other in words.children[parent] if other > child and words.deps[other] == "conj"]
             return not later or self._is_apart(later[0], parent, depth)
@@ -144,23 +152,30 @@ class _Clauses:
         clauses = {child for child in words.children[noun] if words.deps[child] in ("relcl", "acl", "appos", "punct")}
         return self._below(noun, set(), clauses, 1)
 
-    def _borrowed(self, verb: int, dropped: set[int]) -> list[int]:
+    def _borrowed(self, verb: int) -> list[int]:
         """The subject of the verb that this one is joined to, with the auxiliaries and the "not" that both share."""
         words, shared = self._words, list[int]()
         if not words.tags[verb].startswith("VB"):
             return []
         if words.deps[verb] in ("acl", "relcl"):
             return self._noun_phrase(words.parents[verb])
-        bare = not any(words.deps[child].startswith("aux") for child in words.children[verb])
+        below_it = {words.deps[child] for child in words.children[verb]}
+        bare = below_it.isdisjoint(("aux", "auxpass"))
+        if words.tags[verb] == "VBG" and bare and words.deps[verb] != "conj":
+            return []
         for below, above in zip(path := words.ancestors(verb)[:_DEEPEST], path[1:], strict=False):
-            if words.deps[below] not in ("conj", "xcomp", "advcl", "pcomp", "prep"):
+            if words.deps[below] not in ("conj", "xcomp", "advcl"):
                 break
-            if words.deps[below] == "conj" and bare and words.tags[verb] == words.tags[above] != "VBD":
+            # "Was installed, checked and merged" shares its "was", whatever tags the verbs were given.
+            passive = words.tags[verb] in ("VBD", "VBN") and words.tags[above] == "VBN" and "dobj" not in below_it
+            if words.deps[below] == "conj" and bare and (passive or words.tags[verb] == words.tags[above] != "VBD"):
                 joins = {words.lowers[child] for child in words.children[above] if words.deps[child] == "cc"}
                 kinds = ("aux", "auxpass") if joins & {"but"} else ("aux", "auxpass", "neg")
                 shared = shared or [child for child in words.children[above] if words.deps[child] in kinds]
             if (subject := self._subject(above)) is not None and subject < verb:
                 relative = words.lowers[subject] in _RELATIVES and words.deps[above] == "relcl"
+                if words.tags[verb] == "VBG" and bare and not shared:
+                    return []
                 return self._noun_phrase(words.parents[above] if relative else subject) + shared
         return []
 
@@ -174,6 +189,24 @@ class _Clauses:
             # What else hangs from the date is kept with it.
             return {parent} if all(first - 2 <= t <= last for t in self._below(token, set(), set(), 1)) else set()
         return {token} if words.deps[token] == "npadvmod" else set()
+
+    def _opening_date(self, timex: str) -> set[int]:
+        """All the words of "In May" before a name, where the parse is seldom right."""
+        numbers, words = self._parsed.document.numbers, self._words
+        first, last = self._parsed.spans[numbers[timex]].tolist() if timex in numbers else (-1, -1)
+        opens = first > 0 and words.texts[first - 1] in ("On", "In", "At")
+        return (
+            set(range(first - 1, last)) if opens and last < len(words) and not words.texts[last][0].islower() else set()
+        )
+
+    def _rejoined(self, tokens: list[int]) -> list[int]:
+        """With the "and" of "prednisolone (40 mg) and azathioprine", which the parse may hang from the brackets."""
+        found = tokens[:1]
+        for previous, token in pairwise(tokens):
+            gap = [t for t in range(previous + 1, min(token, previous + 80)) if t not in self._bracketed]
+            joins = len(gap) <= 2 and all(self._words.deps[t] == "cc" or self._words.texts[t] == "," for t in gap)
+            found += [*(gap if joins else ()), token]
+        return found
 
     def _shortened(self, tokens: list[int], top: int, needed: set[int]) -> list[int]:
         """Drop the outermost phrases, those before the subject and then from the end, until it is short enough."""
@@ -199,7 +232,7 @@ class _Clauses:
         def is_stray(token: int) -> bool:
             text = words.texts[token]
             if text in (",", ";", ":", "-", "--", "–", "—"):
-                return token - 1 not in kept or token + 1 not in kept
+                return token + 1 not in kept or not (token - 1 in kept or token - 1 in self._bracketed)
             return text in (".", "!", "*") or (text == '"' and sum(words.texts[t] == '"' for t in tokens) % 2 == 1)
 
         tokens = [token for token in tokens if token in needed or not is_stray(token)]
@@ -221,7 +254,7 @@ class _Clauses:
                 f" [{self._names[token]}]" if token in self._names else "",
             ]
         text = "".join(parts).strip(" ,;:-–—") + " …" * (len(tokens) > _HARD_LIMIT)
-        return text[:1].upper() + text[1:] if text.split(" ")[0].isalpha() and text.split(" ")[0].islower() else text
+        return text[:1].upper() + text[1:] if re.match(r"[a-z][a-z'’]*( |$)", text) else text
 
     def _in_brackets(self) -> set[int]:
         found: set[int] = set()
@@ -241,9 +274,15 @@ class _Clauses:
                 found |= {token: name} if name else {}
             elif is_subject and words.pos[token] != "PRON":
                 name, pronoun = self._name(token), ""
-            elif self._may_be_a_person(token) and words.texts[token] not in name.split():
+            elif self._lacks_its_subject(token) or (
+                self._may_be_a_person(token) and words.texts[token] not in name.split()
+            ):
                 name = ""
         return found
+
+    def _lacks_its_subject(self, token: int) -> bool:
+        """A main verb whose subject the parse has missed, and which may be a rival."""
+        return self._words.deps[token] == "ROOT" and self._words.pos[token] == "VERB" and self._subject(token) is None
 
     def _name(self, token: int) -> str:
         words = self._words
@@ -258,7 +297,7 @@ class _Clauses:
     def _may_be_a_person(self, token: int) -> bool:
         """A name that is no place or time by its preposition, or a noun for a person."""
         words = self._words
-        if words.deps[token] not in ("dobj", "dative", "pobj", "conj", "appos", "poss") or words.pos[token] == "PRON":
+        if words.deps[token] == "compound" or words.pos[token] == "PRON" or token in self._in_times:
             return False
         located = words.deps[token] == "pobj" and words.lowers[words.parents[token]] in (
             "in",

@@ -31,6 +31,8 @@ from temporal_sp.scorers.compact.scorer import CompactScorer
 # The probability from which an event is over before the next starts, and how much of its salience an event has by just
 # being one.
 _OVER, _PLAIN_SALIENCE = 0.9, 0.25
+# The log-odds that dates add to an order where they are only likely.
+_LIKELY_DATES = 2.0
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ def timeline_decision(
     pairs, own, weights, nearest = _between_clusters(judged, clusters)
     dated = _finest(periods, clusters)
     settled = by_dates(pairs, dated)
+    guessed = [document.period_of(node.when) if isinstance(node, Event) else None for node in document.nodes]
+    own += _LIKELY_DATES * by_dates(pairs, _finest(guessed, clusters))
     given = _given_orders(document, kept + held, clusters, pairs)
     order = sequenced(len(clusters), pairs, own, weights, np.where(given, given, settled))
     document = replace(document, events=_described(judged, clusters, order.positions[clusters]))

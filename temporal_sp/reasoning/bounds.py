@@ -48,11 +48,20 @@ class Limits(NamedTuple):
             _until(last),
         )
 
+    @property
+    def _start(self) -> tuple[float, float]:
+        low, high = self.before_start, self.after_start
+        return low.instant if low else -inf, high.instant if high else inf
+
+    def allows(self, period: Period) -> bool:
+        """Whether the start may lie in the period."""
+        low, high = self._start
+        return low < period.end and period.start < high
+
     def narrows_to(self, period: Period) -> bool:
-        """Whether the start may lie in the period, and is not already known to."""
-        low = self.before_start.instant if self.before_start else -inf
-        high = self.after_start.instant if self.after_start else inf
-        return low < period.end and period.start < high and not period.start <= low <= high <= period.end
+        """Whether it may, and is not already known to."""
+        low, high = self._start
+        return self.allows(period) and not period.start <= low <= high <= period.end
 
     @property
     def words(self) -> str:

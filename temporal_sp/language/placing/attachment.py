@@ -45,7 +45,7 @@ def owners(words: Words, phrase: Phrase, events: Container[int]) -> Iterator[tup
     attribute = (
         words.deps[token] in ("nummod", "compound", "amod", "nmod", "poss") and words.parents[token] > phrase.last
     )
-    if attribute and not bracketed:
+    if attribute and not bracketed and not _runs_into_a_name(words, phrase):
         yield words.parents[token], rule
         yield from ((verb, "inside") for verb in _verb_above(words, words.parents[token]))
         return
@@ -75,15 +75,21 @@ def owners(words: Words, phrase: Phrase, events: Container[int]) -> Iterator[tup
         yield min(verbs, key=lambda verb: max(phrase.first - verb, verb - phrase.last)), "near"
 
 
+def _runs_into_a_name(words: Words, phrase: Phrase) -> bool:
+    """As in "In May Nelson sailed", where the parse takes the date for a part of the subject."""
+    lead, following = phrase.first - 1, words.texts[phrase.last + 1 : phrase.last + 2]
+    opens = lead == 0 or (
+        lead > 0 and (words.sentences[lead - 1] != words.sentences[lead] or words.lowers[lead - 1] == "then")
+    )
+    return opens and words.lowers[lead] in ("on", "in", "at") and any(w[0].isupper() or w in '"“' for w in following)
+
+
 def _clause_opened(words: Words, phrase: Phrase) -> int | None:
-    """The second verb of "it opened in 2004, and in 2005 it closed", which the parse often misses."""
-    if (
-        phrase.first < 2
-        or words.lowers[phrase.first - 2] not in ("and", "but", ";")
-        or words.tags[phrase.first - 1] != "IN"
-    ):
+    """The verb that the parse often misses: after a name, or the second of "it opened, and in 2005 it closed"."""
+    joined = phrase.first >= 2 and words.lowers[phrase.first - 2] in ("and", "but", ";")
+    if not (joined and words.tags[phrase.first - 1] == "IN") and not _runs_into_a_name(words, phrase):
         return None
-    for token in range(phrase.last + 1, min(phrase.last + _NEAR, len(words))):
+    for token in range(phrase.last + 1, min(phrase.last + _NEAR * (1 if joined else 3), len(words))):
         if words.sentences[token] != words.sentences[phrase.first]:
             break
         if is_verb(words, token) and words.deps[token] in ("conj", "ROOT"):

@@ -199,7 +199,9 @@ class Story:
         claim, day = Claim.of("stamp", timex.value, timex.id), timex.value.partition("T")[0]
         if scope.is_title:
             return claim.passed_on("title")._replace(value=day)
-        if looks_back(words, token) or (not main and self._follows(token, ("after", "since", "because"))):
+        # "Asks why the server went down" tells of an earlier time.
+        recalled = words.deps[token] == "ccomp" and grammar(words, token).tense == "PAST"
+        if looks_back(words, token) or (not main and (recalled or self._follows(token, ("after", "since", "because")))):
             return claim.passed_on("flashback")._replace(value=day)
         if (end := scope.phrase.other_end) and (self._scope_sentences or not main or timex.type != "TIME"):
             whole = enclosing(timex.value, end.value)

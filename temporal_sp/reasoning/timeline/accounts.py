@@ -1,6 +1,7 @@
 """What one document says of each of its events, in the form in which documents are compared and merged."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -27,6 +28,10 @@ _ORDERS = (Relation.BEFORE, Relation.STARTS_BEFORE, Relation.STARTS_WITH)
 # For a model that gives no salience.
 _SALIENCE_OF_CLASS = {"OCCURRENCE": 0.5, "": 0.5, "I_ACTION": 0.35, "STATE": 0.3, "ASPECTUAL": 0.25}
 _OTHER_SALIENCE, _WORDS_AROUND = 0.15, 7
+# The salience at which a bare word is worth a row, and the lead with which an event keeps one beside its teller's.
+_KEY, _CLEARLY = 0.6, 0.2
+# How many words a summary may add and still be told by another, and how many others of a sentence are tried.
+_NEW_WORDS, _TELLERS = 2, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +108,9 @@ def _salience(event: Event) -> float:
 
 def _telling(event: Event) -> tuple[bool, bool, float]:
     """A verb with its participants says most, and of those the one that gives the date."""
-    return event.pos == "VERB" and len(event.summary.split()) > 2, event.when_basis == "stated", _salience(event)
+    opening = event.summary.lower().split()
+    has_subject = len(opening) > 2 and opening[0] not in (event.text.lower(), "to", "is", "are", "was", "were", "had")
+    return event.pos == "VERB" and has_subject, event.when_basis == "stated", _salience(event)
 
 
 def _account(document: Document, events: list[Event], mentions: dict[str, Mention]) -> Account:
@@ -127,13 +134,43 @@ def _account(document: Document, events: list[Event], mentions: dict[str, Mentio
 
 
 def _each_clause_once(accounts: list[Account]) -> Iterator[Account]:
-    """Events that share their summary, as a verb and its object can, would read as one row twice. One is made minor."""
-    best = {
-        (a.mentions[0].quote, a.summary, a.date and a.date.value): a for a in sorted(accounts, key=lambda a: a.salience)
-    }
+    """An event that another row of its sentence already tells is made minor, and so is a bare word."""
+    sentences: dict[str, list[Account]] = {}
     for account in accounts:
-        repeats = best[account.mentions[0].quote, account.summary, account.date and account.date.value] is not account
-        yield replace(account, salience=min(account.salience, _OTHER_SALIENCE)) if repeats else account
+        sentences.setdefault(account.mentions[0].quote, []).append(account)
+    saliences = {account: salience for group in sentences.values() for account, salience in _folded(group)}
+    return (replace(account, salience=saliences[account]) for account in accounts)
+
+
+def _folded(accounts: list[Account]) -> Iterator[tuple[Account, float]]:
+    """The fullest summaries go first, and each takes on the salience of what it tells."""
+    tellers: dict[Account, float] = {}
+    for account in sorted(accounts, key=lambda a: (-len(a.summary), -a.salience)):
+        teller = next((other for other in list(tellers)[-_TELLERS:] if _tells(other, account)), None)
+        if teller:
+            tellers[teller] = max(tellers[teller], account.salience)
+        is_bare = len(account.summary.split()) < 3 and account.salience < _KEY and not _own_time(account)
+        if teller or (is_bare and len(accounts) > 1):
+            yield account, min(account.salience, _OTHER_SALIENCE)
+        else:
+            tellers[account] = account.salience
+    yield from tellers.items()
+
+
+def _own_time(account: Account) -> str:
+    return account.offset or (account.date.value if account.date and account.date.basis == "stated" else "")
+
+
+def _tells(teller: Account, account: Account) -> bool:
+    """Not if the event has a time of its own, or matters clearly more, since the row could then mislead."""
+    word = rf"(?<!\w){re.escape(account.mentions[0].text)}(?!\w)"
+    return (
+        teller.status == "happened"
+        and _own_time(account) in ("", _own_time(teller))
+        and (account.salience < teller.salience + _CLEARLY or account.summary == teller.summary)
+        and bool(re.search(word, teller.summary, re.IGNORECASE))
+        and len(set(account.summary.lower().split()) - set(teller.summary.lower().split())) <= _NEW_WORDS
+    )
 
 
 def _words_around(mention: Mention) -> str:

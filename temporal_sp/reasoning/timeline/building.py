@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
+from math import inf
 from pathlib import PurePath
 
 from temporal_sp.document.network import link_graph, network, sure_part
@@ -12,7 +13,7 @@ from temporal_sp.document.zones import in_utc
 from temporal_sp.reasoning.bounds import Limits, limits
 from temporal_sp.reasoning.ordering import Ordering
 from temporal_sp.reasoning.timeline.conflicts import Disagreements
-from temporal_sp.reasoning.timeline.dates import agreed, date_words, enclosing_value, range_words
+from temporal_sp.reasoning.timeline.dates import agreed, date_words, enclosing_value, range_words, span_words
 from temporal_sp.reasoning.timeline.edits import Edit, applicable
 from temporal_sp.reasoning.timeline.likeliest import likeliest_rows
 from temporal_sp.reasoning.timeline.merging import Merged, merged_events
@@ -39,12 +40,13 @@ def build_timeline(
     dated = network(joint, link_graph(joint))
     bounded = limits(Ordering(sure_part(joint, dated.graph)), dated.marks)
     rows = likeliest_rows(joint, dated, events)
+    overruled = _out_of_line(joint, rows)
     ids = {str(number): f"v{row}" for row, number in enumerate(rows, 1)}
     kept = (evidence[place] for place in settled.kept)
     conflicts = [replace(conflict, entries=tuple(ids[number] for number in conflict.entries)) for conflict in conflicts]
     return Timeline(
         tuple(Cited(name, files[name], d.dct.value if d.dct else None) for name, d in documents.items()),
-        tuple(_entry(ids[str(n)], events[n], joint.events[n], bounded[n], zone) for n in rows),
+        tuple(_entry(ids[str(n)], events[n], joint.events[n], bounded[n], n in overruled, zone) for n in rows),
         tuple(sorted(conflicts, key=lambda conflict: int(conflict.entries[0][1:]))),
         evidence=tuple(
             replace(e, link=replace(e.link, source=ids[e.link.source], target=ids[e.link.target], id="")) for e in kept
@@ -81,28 +83,37 @@ def _node(number: int, event: Merged) -> Event:
     return Event(str(number), number, number, "", when=date.value if date else "", when_basis=basis, until=until)
 
 
-def _entry(name: str, event: Merged, node: Event, found: Limits, zone: str) -> Entry:
-    best = event.accounts[0]
+def _out_of_line(joint: Document, rows: Sequence[int]) -> set[int]:
+    """The events whose likely date is over before a sure date above them. The order overrules such a guess."""
+    found, reached = set(), -inf
+    for number in rows:
+        if period := joint.period_of((node := joint.events[number]).when):
+            if node.when_basis != "likely":
+                reached = max(reached, period.start)
+            elif period.end <= reached:
+                found.add(number)
+    return found
+
+
+def _when(event: Merged, node: Event, found: Limits, overruled: bool, zone: str) -> tuple[str, str, str]:
+    """The start's value, its words, and how it is known. Bounds that go against a likely date are only likely too."""
     when, basis = node.when, node.when_basis
     date, against = agreed(event.dates)
-    if (
-        basis in ("", "likely")
-        and not against
-        and (value := enclosing_value(found))
-        and (len(value) >= len(when) or not when.startswith(value))
-    ):
-        when, basis = value, "inferred"
-    elif basis == "likely" and not against and date and not found.narrows_to(date.period):
-        when, basis = "", ""
-    offset = next(filter(None, (account.offset for account in event.accounts)), "")
     if against and date:
-        words = " or ".join(date_words(each.value, zone) for each in (date, *against))
-    elif when:
-        ends = node.until and date_words(node.until, zone)
-        words = date_words(when, zone) + (f" to {ends}" if ends and ends != date_words(when, zone) else "")
-        words = range_words(found, zone) if basis == "inferred" and when != node.when and len(when) <= 10 else words
-    else:
-        words, basis = offset or range_words(found, zone), "stated" if offset else "inferred"
+        return when, " or ".join(date_words(each.value, zone) for each in (date, *against)), basis
+    bounded = "likely" if date and basis == "likely" and not found.allows(date.period) else "inferred"
+    value = enclosing_value(found) if basis in ("", "likely") else ""
+    if value and (len(value) >= len(when) or not when.startswith(value) or overruled):
+        return value, range_words(found, zone) if len(value) <= 10 else date_words(value, zone), bounded
+    if when and not (basis == "likely" and date and (overruled or not found.narrows_to(date.period))):
+        return when, span_words(when, node.until, zone, basis == "stated"), basis
+    offset = next(filter(None, (account.offset for account in event.accounts)), "")
+    return "", offset or range_words(found, zone), "stated" if offset else bounded
+
+
+def _entry(name: str, event: Merged, node: Event, found: Limits, overruled: bool, zone: str) -> Entry:
+    best = event.accounts[0]
+    when, words, basis = _when(event, node, found, overruled, zone)
     salience = 1 - (1 - max(account.salience for account in event.accounts)) * 0.85 ** min(len(event.accounts) - 1, 6)
     return Entry(
         name,

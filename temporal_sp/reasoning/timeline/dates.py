@@ -105,6 +105,17 @@ def date_words(value: str, zone: str = "") -> str:
     return (first if first == last or found.end - found.start == 3600 else f"{first} to {last}") + zone_name(found.zone)
 
 
+def span_words(start: str, until: str, zone: str, stated: bool) -> str:
+    """A start, and its end if that is another. An hour that the text does not name would read as its first minute."""
+    first, last = date_words(start, zone), until and date_words(until, zone)
+    if not stated and (found := period(start)) and found.end - found.start == 3600:
+        first = first.replace(", ", ", in the hour from ")
+    (day, _, clock), (other_day, _, other_clock) = first.partition(", "), last.partition(", ")
+    if day == other_day and clock[:2].isdigit() and other_clock[:2].isdigit() and first != last:
+        return f"{day}, {clock.split()[0]} to {other_clock}"
+    return f"{first} to {last}" if last and last != first else first
+
+
 def _with_comma(name: str) -> str:
     day, _, clock = name.rpartition(" ")
     return f"{day}, {clock}" if ":" in clock else name
@@ -128,7 +139,7 @@ def range_words(found: Limits, zone: str = "") -> str:
     if first and last:
         (day, _, clock), (other_day, _, other_clock) = first.partition(", "), last.partition(", ")
         if day == other_day and clock and other_clock:
-            return f"{day}, between {clock} and {other_clock}"
+            return f"{day}, between {clock.split()[0]} and {other_clock}" if first != last else first
         return f"between {first} and {last}" if first != last else first
     if low:
         return f"{first} or later" if low.opens else f"after {first}"

@@ -6,7 +6,9 @@ from bisect import bisect_left, bisect_right
 from temporal_sp.document.records import Document
 from temporal_sp.reasoning.wording import one_line
 
-_ABBREVIATIONS = "Mr Mrs Ms Dr Prof St Mt No Nos Gen Col Lt Sgt Capt Rev Sen Rep Gov Jr Sr Inc Ltd Co vs v Fig approx Op Vol Art"
+_ABBREVIATIONS = (
+    "Mr Mrs Ms Dr Prof St Mt No Nos Gen Col Lt Sgt Capt Rev Sen Rep Gov Jr Sr Inc Ltd Co vs v Fig approx Op Vol Art"
+)
 _SENTENCE_END = re.compile(
     "".join(rf"(?<!\b{word})" for word in (*_ABBREVIATIONS.split(), "[A-Z]"))
     + r"""[.!?]["'”’)\]*]*(?=\s+["'“‘(\[*`]*[A-Z])|\n[ \t\r]*\n"""

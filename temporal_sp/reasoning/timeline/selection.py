@@ -10,7 +10,6 @@ from temporal_sp.document.records import Link
 from temporal_sp.document.values import Period, period
 from temporal_sp.graph.relations import Relation
 from temporal_sp.reasoning.ordering import Ordering
-from temporal_sp.reasoning.timeline.dates import gap
 from temporal_sp.reasoning.timeline.records import Entry, Evidence, Timeline
 from temporal_sp.reasoning.word_forms import families
 from temporal_sp.runtime.errors import InputError

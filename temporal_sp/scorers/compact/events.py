@@ -7,7 +7,7 @@ import numpy as np
 from temporal_sp.document.records import Document, Event
 from temporal_sp.inference.vague import softmax
 from temporal_sp.language.event_features import Facts, free_tokens
-from temporal_sp.language.event_status import status_of
+from temporal_sp.language.event_status import lists_of_plans, status_of
 from temporal_sp.language.events import EventTagger
 from temporal_sp.language.parsing import Parsed, Words
 from temporal_sp.scorers.compact.heads import STATUS, TIMELINE, TIMEML
@@ -45,7 +45,8 @@ def with_statuses(parsed: Parsed, scorer: CompactScorer) -> tuple[Event, ...]:
     document, words = parsed.document, parsed.words
     tokens = parsed.main_tokens[[document.numbers[event.id] for event in document.events]]
     shares = softmax(scorer.encoding(document, words).words[tokens, STATUS])
+    plans = lists_of_plans(document)
     return tuple(
-        event if event.status else replace(event, status=status_of(words, token, *chances))
+        replace(event, status=event.status or status_of(words, token, chances, any(event.start in p for p in plans)))
         for event, token, chances in zip(document.events, tokens.tolist(), shares.tolist(), strict=True)
     )

@@ -63,12 +63,20 @@ class _Graph:
 
     def layer(self, value: str, name: str, head_width: int) -> str:
         query, key, content = (
-            self.apply("Transpose", self.apply("Reshape", self.linear(value, f"{name}.attention.self.{part}"), "by_head"), perm=order)
+            self.apply(
+                "Transpose",
+                self.apply("Reshape", self.linear(value, f"{name}.attention.self.{part}"), "by_head"),
+                perm=order,
+            )
             for part, order in (("query", [1, 0, 2]), ("key", [1, 2, 0]), ("value", [1, 0, 2]))
         )
         # With heads this narrow, the plain operators take two thirds of the time of the fused one.
-        shares = self.apply("Softmax", self.apply(f"{_MICROSOFT}:FusedMatMul", query, key, alpha=head_width**-0.5), axis=-1)
-        attended = self.apply("Reshape", self.apply("Transpose", self.apply("MatMul", shares, content), perm=[1, 0, 2]), "whole")
+        shares = self.apply(
+            "Softmax", self.apply(f"{_MICROSOFT}:FusedMatMul", query, key, alpha=head_width**-0.5), axis=-1
+        )
+        attended = self.apply(
+            "Reshape", self.apply("Transpose", self.apply("MatMul", shares, content), perm=[1, 0, 2]), "whole"
+        )
         value = self.normalised(
             self.linear(attended, f"{name}.attention.output.dense"), value, f"{name}.attention.output"
         )
