@@ -98,6 +98,7 @@ TIMELINE_VIEWS = Registry[Format](
         "xlsx": Format((".xlsx",), writer="temporal_sp.views.timeline.excel:write_excel"),
         "docx": Format((".docx",), writer="temporal_sp.views.timeline.word:write_word"),
         "ics": Format((".ics", ".ical"), writer="temporal_sp.views.timeline.ics:write_ics"),
+        "html": Format((".html", ".htm"), writer="temporal_sp.views.page.render:write_timeline_page"),
     },
 )
 

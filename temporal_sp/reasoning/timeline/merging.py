@@ -1,9 +1,8 @@
 """Accounts gathered into events, by the model's clusters, by matching across documents, and as the edits say."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -11,8 +10,9 @@ from temporal_sp.document.records import Document, Link
 from temporal_sp.document.values import period
 from temporal_sp.graph.relations import Relation
 from temporal_sp.reasoning.timeline.accounts import Account, accounts_of, completed
-from temporal_sp.reasoning.timeline.dates import Dated, clashes
-from temporal_sp.reasoning.timeline.edits import Edit, Spot, prepared
+from temporal_sp.reasoning.timeline.claims import Claims
+from temporal_sp.reasoning.timeline.dates import Dated
+from temporal_sp.reasoning.timeline.edits import Edit, Places, Spot, prepared
 from temporal_sp.reasoning.timeline.matching import matched
 from temporal_sp.reasoning.timeline.records import Evidence, Mention
 from temporal_sp.runtime.errors import ContradictionError
@@ -37,45 +37,39 @@ class Merged:
 def merged_events(documents: Sequence[Document], edits: Sequence[Edit]) -> tuple[list[Merged], list[Evidence]]:
     """The events, and the links among them, which name each by its place. An edit's link has an id like `edit 3`."""
     documents = [completed(prepared(document, edits)) for document in documents]
-    parted: set[Spot] = {spot for edit in edits if edit.kind == "split" for spot in edit.spots[1:] or edit.spots}
+    claims = Claims(edits)
+    # A spot that is `alone` is matched with no other document. One that is `parted` also leaves its own cluster.
+    parted = {edit.spots[0] for edit in edits if edit.kind == "split" and len(edit.spots) == 1}
+    alone: set[Spot] = set()
     while True:
         accounts, evidence = _accounts(documents, parted)
-        places = _Places(accounts)
+        places = Places(account.mentions for account in accounts)
         joined = DisjointSet(range(len(accounts)))
         for number, first in enumerate(
-            matched(documents, accounts, frozenset(places[spot] for spot in parted)).tolist()
+            matched(documents, accounts, frozenset(places[spot] for spot in parted | alone)).tolist()
         ):
             joined.merge(first, number)
         for a, b in (pair for edit in edits if edit.kind == "merge" for pair in pairwise(edit.spots)):
             joined.merge(places[a], places[b])
-        wrongly = [(edit, a, b) for edit, a, b in _told_apart(edits) if joined.connected(places[a], places[b])]
-        if not wrongly:
+        if not (wrongly := claims.wrongly_joined({spot: joined[places[spot]] for spot in claims.spots})):
             return _gathered(accounts, evidence, joined, places, edits)
-        # What the model merged gives way. If the two are still one after that, the user merged them.
-        if not (more := {b if b not in parted else a for _, a, b in wrongly} - parted):
-            edit, a, b = wrongly[0]
-            merges = ", ".join(
-                str(e.number) for e in edits if e.kind == "merge" and joined.connected(places[e.spots[0]], places[a])
-            )
-            raise ContradictionError(
-                f"these edits cannot all be true: edit {edit.number} ({edit.kind}) tells {a} from {b}, "
-                f"which {f'edit {merges} makes' if merges else 'are'} one event"
-            )
-        parted |= more
-
-
-def _told_apart(edits: Sequence[Edit]) -> list[tuple[Edit, Spot, Spot]]:
-    found = [(edit, a, b) for edit in edits if edit.kind == "split" for a, b in combinations(edit.spots, 2)]
-    strict = [e for e in edits if e.kind == "order" and any(order.strict for order in Relation(e.value).orders)]
-    found += [(edit, a, b) for edit in strict for a, b in pairwise(edit.spots)]
-    dated = [(edit, spot, _date(edit)) for edit in edits if edit.kind == "date" for spot in edit.spots]
-    return found + [(edit, a, b) for (_, a, x), (edit, b, y) in combinations(dated, 2) if clashes(x, y)]
+        # What the model merged gives way, and as little of it as will do.
+        done = parted | alone, set(parted)
+        for a, b in wrongly:
+            ours, theirs = claims.same_as(a), claims.same_as(b)
+            shared = {places[spot] for spot in ours} & {places[spot] for spot in theirs}
+            steps = [(alone, {*theirs} - done[0]), (alone, {*ours} - done[0])] * (not shared)
+            steps += [(parted, {spot for spot in side if places[spot] in shared} - done[1]) for side in (theirs, ours)]
+            steps += [(parted, {s for s in claims.spots if joined.connected(places[s], places[a])} - done[1])]
+            if not (step := next((step for step in steps if step[1]), None)):
+                raise ContradictionError(f"the edits tell {a} from {b}, but those are the words of one event")
+            step[0].update(step[1])
 
 
 def _date(edit: Edit) -> Dated:
     found = period(edit.value)
     assert found
-    return Dated(edit.value.upper(), "stated", found)
+    return Dated(edit.value, "stated", found)
 
 
 def _accounts(documents: Sequence[Document], parted: set[Spot]) -> tuple[list[Account], list[Evidence]]:
@@ -92,30 +86,6 @@ def _accounts(documents: Sequence[Document], parted: set[Spot]) -> tuple[list[Ac
     return accounts, evidence
 
 
-class _Places:
-    """The number of the account that has a mention at a spot."""
-
-    def __init__(self, accounts: Sequence[Account]) -> None:
-        self._rows = sorted(
-            (m.document, m.start, m.end, n) for n, account in enumerate(accounts) for m in account.mentions
-        )
-        self._exact = {row[:3]: row[3] for row in self._rows}
-
-    def get(self, spot: Spot | Mention) -> int | None:
-        if (exact := self._exact.get((spot.document, spot.start, spot.end))) is not None:
-            return exact
-        place = bisect_right(self._rows, (spot.document, spot.end - 1), key=lambda row: row[:2])
-        rows = self._rows[max(place - 8, 0) : place]
-        return next(
-            (n for document, _, end, n in reversed(rows) if document == spot.document and end > spot.start), None
-        )
-
-    def __getitem__(self, spot: Spot | Mention) -> int:
-        number = self.get(spot)
-        assert number is not None
-        return number
-
-
 def _telling(account: Account) -> tuple[bool, bool, float]:
     words = len(account.summary.split())
     return (
@@ -126,7 +96,7 @@ def _telling(account: Account) -> tuple[bool, bool, float]:
 
 
 def _gathered(
-    accounts: list[Account], evidence: list[Evidence], joined: DisjointSet, places: _Places, edits: Sequence[Edit]
+    accounts: list[Account], evidence: list[Evidence], joined: DisjointSet, places: Places, edits: Sequence[Edit]
 ) -> tuple[list[Merged], list[Evidence]]:
     spots = (spot for edit in edits if edit.kind == "drop" for spot in edit.spots)
     dropped = {joined[number] for number in map(places.get, spots) if number is not None}

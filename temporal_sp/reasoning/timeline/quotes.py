@@ -32,10 +32,13 @@ class Quotes:
         place = bisect_right(self._pages, start, key=lambda page: page[0])
         return self._pages[place - 1][1] if place else None
 
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        last = self._cuts[min(bisect_left(self._cuts, end), len(self._cuts) - 1)]
+        return self._cuts[bisect_right(self._cuts, start) - 1], last
+
     def sentence(self, start: int, end: int) -> str:
         """On one line and without markup. A very long one is cut around the span."""
-        first = self._cuts[bisect_right(self._cuts, start) - 1]
-        last = self._cuts[min(bisect_left(self._cuts, end), len(self._cuts) - 1)]
+        first, last = self.span(start, end)
         low, high = (
             (first, last) if last - first <= 2 * _REACH else (max(first, start - _REACH), min(last, end + _REACH))
         )

@@ -96,7 +96,8 @@ class Timeline:
     """`entries` are in the order of their starts. `left_out` counts the events that are not among them.
 
     `zone` is the offset, if any, that `when_text` is in. `sources` has the documents by id, unless the timeline was
-    read from JSON, and `edits` the corrections that were given, as they were read.
+    read from JSON, and `edits` the corrections that were given, as they were read. One that was selected from a
+    `whole` keeps that, and the ids there that are `eligible`: about the words and within the dates asked for.
     """
 
     documents: tuple[Cited, ...]
@@ -108,6 +109,8 @@ class Timeline:
     zone: str = ""
     sources: Mapping[str, Document] = field(default_factory=dict, compare=False)
     edits: tuple[Mapping[str, Any], ...] = field(default=(), compare=False)
+    whole: "Timeline | None" = field(default=None, compare=False)
+    eligible: frozenset[str] = field(default=frozenset(), compare=False)
 
     def __repr__(self) -> str:
         parts = ((name, len(getattr(self, name))) for name in ("documents", "entries", "conflicts"))

@@ -67,6 +67,8 @@ def selected(timeline: Timeline, selection: Selection) -> Timeline:
         conflicts=tuple(replace(c, entries=tuple(e for e in c.entries if e in chosen)) for c in conflicts),
         evidence=tuple(_evidence_among(timeline, chosen)),
         left_out=timeline.left_out + len(timeline.entries) - len(chosen),
+        whole=timeline,
+        eligible=frozenset(wanted),
     )
 
 

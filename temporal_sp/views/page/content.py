@@ -1,91 +1,120 @@
-"""What the page shows: the text with its marks, and the graph that its script reasons over."""
+"""What the page is given: its rows, their sources, the conflicts and corrections, and the tables that say why."""
 
 import re
-from html import escape
+from hashlib import sha256
 from typing import Any
 
-import numpy as np
-
-from temporal_sp.document.network import sure_part
-from temporal_sp.document.records import Document, Event
-from temporal_sp.reasoning.arrangement import Arrangement
-from temporal_sp.reasoning.bounds import limits
-from temporal_sp.reasoning.ordering import Ordering
-from temporal_sp.reasoning.wording import context, one_line, period_name, phrase, within, words
-
-SLIDER_STEP = 5
-# Above any position of the slider: for what no model scored.
-_CERTAIN = 101
-_LONG_MONTH = re.compile("([A-Z][a-z]{2})[a-z]+")
-_NOT_IN_HTML = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\ud800-\udfff]")
+from temporal_sp.document.records import Document
+from temporal_sp.document.values import Period, instant, period
+from temporal_sp.reasoning.timeline.dates import date_words, offset_at
+from temporal_sp.reasoning.timeline.edits import Places, located, parsed_edits
+from temporal_sp.reasoning.timeline.reasons import Witness
+from temporal_sp.reasoning.timeline.records import Entry, Timeline
+from temporal_sp.reasoning.timeline.selection import MATTERS
+from temporal_sp.reasoning.timeline.why import Why
+from temporal_sp.reasoning.wording import one_line
+from temporal_sp.views.page.tables import Tables
 
 
-def as_text(text: str) -> str:
-    return escape(_NOT_IN_HTML.sub(" ", text))
+_UNIX_EPOCH = instant(1970)
+# A line that was wrapped by hand would be wrapped twice in a narrow pane.
+_WRAPPED = re.compile(r"(?<=[^\n]{50})\r?\n(?=[ \t]*[a-z])")
 
 
-def marked_text(document: Document) -> str:
-    """The text as HTML. Of entities that overlap, the first has the mark; the others are in the timeline only."""
-    parts, done = [], len(document.text) - len(document.text.lstrip())
-    for number, node in enumerate(document.nodes):
-        if done <= node.start < node.end:
-            kind = "event" if isinstance(node, Event) else "time"
-            inside = as_text(document.text[node.start : node.end])
-            parts += [as_text(document.text[done : node.start]), f'<mark class="{kind}" data-node="{number}">']
-            parts += [inside, "</mark>"]
-            done = node.end
-    return "".join([*parts, as_text(document.text[done:].rstrip())])
-
-
-def page_data(document: Document, line: Arrangement) -> dict[str, Any]:
-    """Edges are `[early, late, strict, percent]`, sorted so that one pass nearly always settles a search."""
-    graph, ordering = line.graph, line.ordering
-    percents = [_CERTAIN if link.confidence is None else round(100 * link.confidence) for link in document.links]
-    by_owner, sure = np.array(percents + [_CERTAIN] * (len(document.nodes) + 1)), sure_part(document, graph)
-    percent = by_owner[graph.owner]
-    rank = np.argsort(ordering.order)[ordering.moment] if graph.size else graph.early
-    edges = np.stack([graph.early, graph.late, graph.strict, percent], axis=1)
-    dates: list[list[tuple[int, str]]] = [[] for _ in document.nodes]
-    # A date rests on links too, so it is worked out again for each position of the slider that hides one.
-    hiding = {(weight // SLIDER_STEP + 1) * SLIDER_STEP for weight in by_owner[sure.owner].tolist() if weight < 100}
-    for threshold in sorted({0} | hiding):
-        found = limits(Ordering(sure.subgraph(by_owner[sure.owner] >= threshold)), line.marks)
-        for history, when in zip(dates, (_short(limit.words) for limit in found), strict=True):
-            if not history or history[-1][1] != when:
-                history.append((threshold, when))
+def page_data(timeline: Timeline, held: frozenset[str], with_links: bool) -> dict[str, Any]:
+    """There is a row for each `held` entry of the whole timeline. A proof may pass through the others."""
+    whole = timeline.whole or timeline
+    numbers = [number for number, entry in enumerate(whole.entries) if entry.id in held]
+    entries = [whole.entries[number] for number in numbers]
+    row_of = {entry.id: row for row, entry in enumerate(entries)}
+    edits = [located(edit, whole.sources) for edit in parsed_edits({"edits": list(whole.edits)}, "edits")]
+    why = Why(whole, [edit for edit, gone in edits if not gone], numbers)
+    tables = Tables(whole, why)
+    conflicts = [conflict for conflict in whole.conflicts if not held.isdisjoint(conflict.entries)]
+    disputed = {entry for conflict in conflicts for entry in conflict.entries}
+    rows = [
+        _row(entry, whole.zone, entry.id in disputed)
+        | {"opened": entry.id in timeline.numbers, "mentions": list(map(tables.mention, entry.mentions))}
+        | tables.of_entry(number)
+        for number, entry in zip(numbers, entries, strict=True)
+    ]
+    if with_links:
+        _add_links(rows, entries, why.witness(whole.documents[0].id), tables)
+    told = [
+        {
+            "kind": conflict.kind,
+            "text": one_line(conflict.text, 4000),
+            "rows": [row_of[entry] for entry in conflict.entries if entry in row_of],
+            "mentions": list(map(tables.mention, conflict.mentions)),
+        }
+        for conflict in conflicts
+    ]
+    cited = {mention.document for entry in entries for mention in entry.mentions} or whole.sources.keys()
     return {
-        "nodes": [_node(document, line, number, history) for number, history in enumerate(dates)],
-        "rows": line.rows,
-        "instants": [mark.instant for mark in line.marks],
-        "rank": rank.tolist(),
-        "edges": edges[np.lexsort((rank[graph.late], rank[graph.early]))].tolist(),
-        "links": [
-            (document.numbers[link.source], document.numbers[link.target], link.relation, weight)
-            for link, weight in zip(document.links, percents, strict=True)
-            if link.relation.orders and link.source != link.target
+        "key": _fingerprint(whole),
+        "documents": [
+            {"id": each.id, "file": one_line(each.file), "written": each.dct and date_words(each.dct, whole.zone)}
+            | (_source(whole.sources[each.id]) if each.id in cited and each.id in whole.sources else {})
+            for each in whole.documents
         ],
-        "phrases": {label: (phrase(label), phrase(label.converse)) for _, _, label in document.edges},
-        "consistent": line.report.consistent,
+        "rows": rows,
+        "leftOut": whole.left_out + len(whole.entries) - len(rows),
+        "conflicts": told,
+        "edits": [{"edit": edit.written, "skipped": bool(gone)} for edit, gone in edits],
+        **tables.finished(),
     }
 
 
-def _short(date: str) -> str:
-    return _LONG_MONTH.sub(r"\1", date)
+def _fingerprint(timeline: Timeline) -> str:
+    """The browser keeps corrections under this, so that a page made again from the same documents finds them."""
+    texts = ((each.id, source.text if (source := timeline.sources.get(each.id)) else "") for each in timeline.documents)
+    return sha256(ascii(list(texts)).encode()).hexdigest()[:24]
 
 
-def _node(document: Document, line: Arrangement, number: int, dates: list[tuple[int, str]]) -> dict[str, Any]:
-    node = document.nodes[number]
-    shown = {"id": one_line(node.id), "words": words(document, node) or one_line(node.id)}
-    if isinstance(node, Event):
-        return shown | {"kind": "event", "context": context(document, node), "dates": dates}
-    period = None if node.id in line.unused_values else document.periods.get(node.id)
-    if period:
-        name = period_name(period) if period.exact else within(period)
-        dates = [(0, "" if name == shown["words"] else _short(name))]
-    return shown | {
-        "kind": "time",
-        "context": context(document, node),
-        "dates": dates,
-        "axis": _short(period_name(period)) if period and period.exact else None,
-        "created": node is document.dct,
+def _row(entry: Entry, zone: str, disputed: bool) -> dict[str, Any]:
+    """`heading` is what a group of rows shares, and `time` is what this one's date says beyond that."""
+    heading = date_words(entry.when, zone).partition(", ")[0] if entry.when else entry.when_text or "No date"
+    rest = entry.when_text.removeprefix(heading)
+    low, high = (
+        _shown(value, zone)
+        for value in ([entry.when] * 2 if entry.when else [entry.bounds.earliest_start, entry.bounds.latest_start])
+    )
+    return {
+        "id": entry.id,
+        "summary": one_line(entry.summary, 2000),
+        "status": entry.status,
+        "usual": entry.status == "happened" or disputed,
+        "matters": entry.salience >= MATTERS or disputed,
+        "when": entry.when,
+        "whenText": entry.when_text,
+        "basis": entry.when_basis,
+        "heading": heading,
+        "time": rest.removeprefix(", ") if not rest or rest.startswith(", ") else entry.when_text,
+        "from": low and low.start - _UNIX_EPOCH,
+        "to": high and high.end - _UNIX_EPOCH,
     }
+
+
+def _shown(value: str | None, zone: str) -> Period | None:
+    """On the clock that the page's times are on."""
+    found = period(value or "")
+    return found.on_clock(offset_at(value or "", zone)) if found and found.zone and zone else found
+
+
+def _source(document: Document) -> dict[str, Any]:
+    """`styles` has `[start, end, class]`. Offsets count code points."""
+    styles = [(block.start, block.end, block.kind) for block in document.blocks if block.kind in ("heading", "skip")]
+    styles += [(timex.start, timex.end, "timex") for timex in document.timexes if timex.end]
+    return {"text": _WRAPPED.sub(lambda match: " " * len(match[0]), document.text), "styles": styles}
+
+
+def _add_links(rows: list[dict[str, Any]], entries: list[Entry], witness: Witness, tables: Tables) -> None:
+    """A document's links in its own scheme, of which the timeline keeps only the order that they give."""
+    document, places = witness.document, Places(entry.mentions for entry in entries)
+    row_of = {e.id: places.get(mention) for e in document.events for mention in witness.mentions(e)}
+    for link in document.links:
+        if link.relation.orders and link.source in document.numbers and link.target in document.numbers:
+            reason = tables.reason(witness.link(link)._replace(origin=one_line(link.relation), mentions=()))
+            for row in {row_of.get(end) for end in link.edge[:2]}:
+                if row is not None:
+                    rows[row].setdefault("links", []).append(reason)
