@@ -158,6 +158,6 @@ def test_after_an_event_is_not_after_its_date(told):
 def test_every_view_shows_a_denial(told):
     document = told("The alarm did not ring.")
     assert all(b"not ring" in rendered(document, view) for view in ("table", "dot"))
-    assert b'"words":"not ring"' in rendered(document, "html").replace(b'": "', b'":"')
+    assert b'"status":"denied"' in rendered(document, "html")
     rows = csv.DictReader(io.StringIO(rendered(document, "csv").decode()))
     assert [row["status"] for row in rows if row["kind"] == "event"] == ["denied"]

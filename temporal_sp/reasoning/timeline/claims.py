@@ -111,4 +111,6 @@ def _one_event(edit: Edit, a: Spot, b: Spot) -> str:
 
 
 def _refusal(lines: Sequence[str]) -> ContradictionError:
-    return ContradictionError("\n  ".join(["these edits cannot all be true; remove one of them:", *filter(None, lines)]))
+    return ContradictionError(
+        "\n  ".join(["these edits cannot all be true; remove one of them:", *filter(None, lines)])
+    )

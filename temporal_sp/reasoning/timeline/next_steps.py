@@ -66,7 +66,9 @@ def next_steps(document: Document, wanted: Bools) -> NextSteps:
     ends = (graph.early // 2).astype(np.int32), (graph.late // 2).astype(np.int32)
     groups = connected_components(csr_array((np.ones(len(graph.owner)), ends), (count, count)), False)[1]
     events = np.argsort(groups, kind="stable")
-    backwards = Edges(PointGraph(graph.size, graph.late, graph.early, graph.strict, graph.owner), lengths_of(document, graph))
+    backwards = Edges(
+        PointGraph(graph.size, graph.late, graph.early, graph.strict, graph.owner), lengths_of(document, graph)
+    )
     targets = (wanted & (np.bincount(groups, wanted)[groups] > 1))[events] if count else wanted
     for reach in REACHES:
         runs = _runs(backwards, events, groups[events], targets, reach)

@@ -84,8 +84,8 @@ class Witness:
             claim += ", a guess from " + (anchor or "the story around it")
         elif offset := offset_words(node):
             claim += f", by counting “{offset}”" + f" from {anchor}" * bool(anchor and anchor != f"“{offset}”")
-        elif anchor:
-            claim += f" by {anchor}" if basis == "stated" else f", which follows from {anchor}"
+        elif anchor and (basis != "stated" or time is self.document.dct):
+            claim += f", which follows from {anchor}"
         origin = "the text" if basis == "stated" else "the rules for dates"
         return Reason(name, claim, "", basis, origin, self.mentions(time, node))
 

@@ -134,7 +134,9 @@ class Why:
                 for witness, event in told
                 if (words := offset_words(event)) == entry.when_text
             ][:1]
-        sure = {(w.document.id, e.when): w.date(e, entry.summary) for w, e in told if e.when and e.when_basis != "likely"}
+        sure = {
+            (w.document.id, e.when): w.date(e, entry.summary) for w, e in told if e.when and e.when_basis != "likely"
+        }
         guesses = [w.date(e, entry.summary) for w, e in told if in_utc(e.when) == entry.when]
         if guesses and guesses[0].basis == "likely":
             return guesses[:1]

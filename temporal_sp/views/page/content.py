@@ -14,6 +14,7 @@ from temporal_sp.reasoning.timeline.selection import MATTERS
 from temporal_sp.reasoning.timeline.why import Why
 from temporal_sp.reasoning.wording import one_line
 from temporal_sp.views.page.tables import Tables
+from temporal_sp.views.timeline.rows import finding
 
 
 _UNIX_EPOCH = instant(1970)
@@ -43,7 +44,7 @@ def page_data(timeline: Timeline, held: frozenset[str], with_links: bool) -> dic
     told = [
         {
             "kind": conflict.kind,
-            "text": one_line(conflict.text, 4000),
+            "text": finding(conflict),
             "rows": [row_of[entry] for entry in conflict.entries if entry in row_of],
             "mentions": list(map(tables.mention, conflict.mentions)),
         }
@@ -75,10 +76,8 @@ def _row(entry: Entry, zone: str, disputed: bool) -> dict[str, Any]:
     """`heading` is what a group of rows shares, and `time` is what this one's date says beyond that."""
     heading = date_words(entry.when, zone).partition(", ")[0] if entry.when else entry.when_text or "No date"
     rest = entry.when_text.removeprefix(heading)
-    low, high = (
-        _shown(value, zone)
-        for value in ([entry.when] * 2 if entry.when else [entry.bounds.earliest_start, entry.bounds.latest_start])
-    )
+    bounds = entry.bounds
+    start, low, high = (_shown(value, zone) for value in (entry.when, bounds.earliest_start, bounds.latest_start))
     return {
         "id": entry.id,
         "summary": one_line(entry.summary, 2000),
@@ -86,12 +85,14 @@ def _row(entry: Entry, zone: str, disputed: bool) -> dict[str, Any]:
         "usual": entry.status == "happened" or disputed,
         "matters": entry.salience >= MATTERS or disputed,
         "when": entry.when,
+        "until": entry.until,
+        "salience": entry.salience,
         "whenText": entry.when_text,
         "basis": entry.when_basis,
         "heading": heading,
-        "time": rest.removeprefix(", ") if not rest or rest.startswith(", ") else entry.when_text,
-        "from": low and low.start - _UNIX_EPOCH,
-        "to": high and high.end - _UNIX_EPOCH,
+        "time": entry.when_text and rest.lstrip(", "),
+        "from": max((known.start - _UNIX_EPOCH for known in (start, low) if known), default=None),
+        "to": min((known.end - _UNIX_EPOCH for known in (start, high) if known), default=None),
     }
 
 

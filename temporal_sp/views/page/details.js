@@ -18,14 +18,14 @@ function quotations(cited, isLinked = true) {
       parts.push(letters.slice(done, start).join(""), el("b", letters.slice(start, (done = end)).join("")));
     }
     const place = isLinked && mention.source.text !== undefined
-      ? button(placeOf(mention), (event) => goToSource(mention, event.target), ".link") : placeOf(mention);
+      ? button(citationOf(mention) || "source", (event) => goToSource(mention, event.target), ".link") : citationOf(mention);
     return el("blockquote", el("span", { dir: "auto" }, "“", parts, letters.slice(done).join(""), "”"), " ", el("cite", place));
   });
 }
 
 function stepInWords(step) {
   const source = step.percent === null ? step.origin : `${step.origin}, ${step.percent}%`;
-  return [el("q", step.subject), ` ${step.claim} `, step.other && el("q", step.other), " ",
+  return [el("q", step.subject), " ", el("span.claim", step.claim), " ", step.other && el("q", step.other), " ",
     el("span.how", `${step.basis}: ${source}`)];
 }
 
@@ -125,7 +125,7 @@ function askOrder(row, other) {
 }
 
 function askSplit(row) {
-  const options = row.mentions.map((mention, place) => [place, quotations([mention], false)[0].childNodes]);
-  const fields = choices("Which of these tells of another event?", options.map(([place, nodes]) => [place, [...nodes]]));
+  const options = row.mentions.map((mention, place) => [place, [...quotations([mention], false)[0].childNodes]]);
+  const fields = choices("Which of these tells of another event?", options);
   ask("Split", fields, (place) => correct("split", [row.mentions[place]]));
 }

@@ -1,6 +1,9 @@
 // What is handed on: the rows shown, on paper or as CSV, and the edits file.
 
-const COLUMNS = "id when when_text when_basis summary status order_basis file page quote also_in conflict waiting".split(" ");
+const COLUMNS = [
+  "kind", "id", "when", "until", "when_text", "when_basis", "summary", "status", "order_basis", "salience", "file", "page",
+  "quote", "also_in", "conflicts", "waiting",
+];
 const CONFLICT_WORDS = { date: "The dates differ", order: "The orders differ", denial: "Stated and denied" };
 
 function download(name, type, text) {
@@ -24,8 +27,9 @@ function csvCell(value) {
 function csv() {
   const records = handedOn().map(({ row, order }) => {
     const [first] = row.mentions, others = unique(row.mentions.map(placeOf)).slice(1).join("; ");
-    return [row.id, row.when, row.whenText, row.basis, summaryOf(row), row.status, order, first.source.file, first.page,
-      first.quote, others, row.conflicts.join(" "), waitingOn(row).map(({ edit }) => editInWords(edit)).join("; ")];
+    return ["event", row.id, row.when, row.until, row.whenText, row.basis, summaryOf(row), row.status, order, row.salience,
+      first.source.file, first.page, first.quote, others, row.conflicts.join(" "),
+      waitingOn(row).map(({ edit }) => editInWords(edit)).join("; ")];
   });
   // Without the byte order mark, Excel does not read it as UTF-8.
   return "\ufeff" + [COLUMNS, ...records].map((cells) => cells.map(csvCell).join(",") + "\r\n").join("");
@@ -33,12 +37,10 @@ function csv() {
 
 function conflictCard(conflict, number, isLinked) {
   const sides = conflict.mentions.map((mention) => el("div.side", quotations([mention], isLinked)));
-  const names = conflict.rows.map((row) => (isLinked ? button(summaryOf(row), () => goToRow(row), ".link") : summaryOf(row)));
-  const dates = conflict.kind === "date" && conflict.rows[0]?.whenText;
+  const links = conflict.rows.map((row) => el("p.small", button(`Go to “${summaryOf(row)}”`, () => goToRow(row), ".link")));
   return el("article", { id: isLinked ? `conflict-${number}` : null, tabindex: -1 },
-    el("h3", `${number}. ${CONFLICT_WORDS[conflict.kind] ?? "The sources disagree"}`, dates && `: ${dates}`),
-    el("p", names.map((name, place) => [place > 0 && " · ", name])),
-    (conflict.kind === "order" || !sides.length) && el("p.quiet.small", conflict.text), el("div.sides", sides));
+    el("h3", `${number}. ${CONFLICT_WORDS[conflict.kind] ?? "The sources disagree"}`),
+    el("p", conflict.text), el("div.sides", sides), isLinked && links);
 }
 
 function printedRow({ row, order }, place) {

@@ -18,6 +18,8 @@ const conflicts = data.conflicts.map((conflict, place) => {
 });
 
 const placeOf = (mention) => mention.source.file + (mention.page ? `, p. ${mention.page}` : "");
+// With one document, the title has named it.
+const citationOf = (mention) => (documents.length > 1 ? placeOf(mention) : mention.page ? `p. ${mention.page}` : "");
 
 const reasonsRead = [];
 function reasonAt(number) {

@@ -26,13 +26,25 @@ function* ticks(low, high, step) {
   }
 }
 
+const middle = (row) => (row.from + row.to) / 2;
+
+/** "April" has no place on an axis of three days, so dates wider than the spread of the rest are left off. */
+function placeable(shown) {
+  let dated = shown.filter((row) => row.when && row.from !== null);
+  for (;;) {
+    const middles = dated.map(middle), spread = Math.max(...middles) - Math.min(...middles);
+    const finer = dated.filter((row) => row.to - row.from <= spread);
+    if (finer.length === dated.length || unique(finer.map(middle)).length < 2) return dated;
+    dated = finer;
+  }
+}
+
 function drawOverview(shown) {
-  const box = byId("overview"), dated = shown.filter((row) => row.when && row.from !== null);
+  const box = byId("overview"), dated = placeable(shown);
   if (!dated.length) {
     const text = rows.some((row) => row.when) ? "None of these rows has a date." : "No event has a date, so there is only their order.";
     return fill(box, shown.length > 0 && el("p.quiet", text));
   }
-  const middle = (row) => (row.from + row.to) / 2;
   const first = dated.reduce((a, b) => (middle(b) < middle(a) ? b : a));
   const last = dated.reduce((a, b) => (middle(b) > middle(a) ? b : a));
   const margin = (middle(last) - middle(first)) / 30 || Math.max(first.to - first.from, 10 * MINUTE);

@@ -43,7 +43,7 @@ function goToSource(mention, from) {
   if (narrow.matches) {
     state.cameFrom = { view: document.body.dataset.view, element: from, scroll: scrollY };
     showView("source");
-    document.querySelector("nav").scrollIntoView();
+    scrollTo(0, byId("panes").offsetTop);
   }
   sourcePane.show(mention);
   (sourcePane.words.find((word) => word.mention === mention) ?? byId("text")).focus({ preventScroll: true });
@@ -137,10 +137,9 @@ function onKey(event) {
 
 function start() {
   corrections.load();
-  const dated = rows.filter((row) => row.when && row.opened).sort((a, b) => a.from - b.from);
   byId("facts").textContent = present([
     rows.length ? counted(rows.length, "event") : "No events",
-    dated.length > 0 && unique([dated[0].heading, dated.at(-1).heading]).join(" to "),
+    conflicts.length > 0 && counted(conflicts.length, "conflict"),
     data.leftOut > 0 && `${data.leftOut.toLocaleString("en")} more left out when the page was made`,
   ]).join(" · ");
   byId("filters").hidden = byId("summary").hidden = byId("keys").hidden = byId("export-csv").disabled = !rows.length;

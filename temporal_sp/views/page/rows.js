@@ -57,8 +57,7 @@ const chronology = {
 
   item(row, above, order) {
     const isChosen = row === state.chosen;
-    const places = unique(row.mentions.map((mention) =>
-      documents.length > 1 ? placeOf(mention) : mention.page && `p. ${mention.page}`)).filter(Boolean);
+    const places = unique(row.mentions.map(citationOf)).filter(Boolean);
     const notes = present([
       row.basis && row.basis !== "stated" && `date ${row.basis}`,
       order && order !== "stated" && `order ${order}`,

@@ -42,7 +42,9 @@ class Tables:
         return self._mention_numbers[key]
 
     def reason(self, reason: Reason) -> int:
-        texts = (self._strings[text] for text in (reason.subject, reason.claim, reason.other, reason.basis, reason.origin))
+        texts = (
+            self._strings[text] for text in (reason.subject, reason.claim, reason.other, reason.basis, reason.origin)
+        )
         percent = None if reason.confidence is None else min(int(100 * reason.confidence + 1e-6), 99)
         return self._reasons[*texts, percent, round(reason.strength, 3), *map(self.mention, reason.mentions)]
 

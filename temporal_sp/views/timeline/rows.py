@@ -95,7 +95,7 @@ def disputes(timeline: Timeline) -> list[Dispute]:
         Dispute(
             number,
             conflict,
-            _finding(conflict),
+            finding(conflict),
             tuple(sorted(timeline.numbers[entry] + 1 for entry in conflict.entries)),
             _quotations(timeline, conflict.mentions),
         )
@@ -130,6 +130,6 @@ def _quotations(timeline: Timeline, mentions: tuple[Mention, ...]) -> tuple[Quot
     return tuple(dict.fromkeys(Quotation(plain(timeline.files[m.document]), m.page, plain(m.quote)) for m in mentions))
 
 
-def _finding(conflict: Conflict) -> str:
+def finding(conflict: Conflict) -> str:
     quote = "|".join(re.escape(mention.quote) for mention in conflict.mentions)
     return plain(re.sub(rf" \(“(?:{quote})(?: … (?:{quote}))*”\)", "", conflict.text))
