@@ -16,7 +16,6 @@ from temporal_sp.reasoning.wording import one_line
 from temporal_sp.views.page.tables import Tables
 from temporal_sp.views.timeline.rows import finding
 
-
 _UNIX_EPOCH = instant(1970)
 # A line that was wrapped by hand would be wrapped twice in a narrow pane.
 _WRAPPED = re.compile(r"(?<=[^\n]{50})\r?\n(?=[ \t]*[a-z])")
