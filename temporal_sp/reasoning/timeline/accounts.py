@@ -174,7 +174,7 @@ def _tells(teller: Account, account: Account) -> bool:
 
 
 def _words_around(mention: Mention) -> str:
-    before, word, after = mention.quote.partition(one_line(mention.text))
+    before, word, after = mention.quote.partition(one_line(mention.text) or " ")
     first, last = before.split(" "), after.split(" ")
     start = "… " * (len(first) > _WORDS_AROUND) + " ".join(first[-_WORDS_AROUND:])
     return start + word + " ".join(last[:_WORDS_AROUND]) + " …" * (len(last) > _WORDS_AROUND)

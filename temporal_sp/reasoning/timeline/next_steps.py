@@ -86,7 +86,7 @@ def _runs(backwards: Edges, events: Ints, groups: Ints, targets: Bools, reach: i
             continue
         # An event that starts together with a target may stand after it.
         low = max(slots[0] - reach, int(np.searchsorted(groups, groups[slots[0]])))
-        points = (2 * events[low : slots[-1] + 1 + reach, None] + [0, 1]).ravel()
+        points = (2 * events[low : slots[-1] + 1 + reach, None] + np.arange(2)).ravel().astype(np.int64)
         onward = dijkstra(backwards.matrix[points][:, points], indices=2 * (slots - low), return_predecessors=True)[1]
         steps, (rows, columns) = np.full(onward.shape, NO_STEP), np.nonzero(onward >= 0)
         steps[rows, columns] = backwards.between(points[onward[rows, columns]], points[columns])

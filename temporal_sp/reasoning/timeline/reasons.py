@@ -70,7 +70,8 @@ class Witness:
 
     def link(self, link: Link) -> Reason:
         source, target = self.document[link.source], self.document[link.target]
-        return link_reason(link, *(words(self.document, n) for n in (source, target)), self.mentions(source, target))
+        first, second = words(self.document, source), words(self.document, target)
+        return link_reason(link, first, second, self.mentions(source, target))
 
     def date(self, node: Entity, name: str = "") -> Reason:
         name = name or words(self.document, node)

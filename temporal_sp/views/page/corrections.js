@@ -2,8 +2,11 @@
 
 const STORE = `temporal_sp.edits.${data.key}`;
 const ORDER_WORDS = {
-  STARTS_BEFORE: "starts before", BEFORE: "is over before", STARTS_WITH: "starts together with",
-  STARTS_AFTER: "starts after", AFTER: "starts after the end of",
+  STARTS_BEFORE: "starts before",
+  BEFORE: "is over before",
+  STARTS_WITH: "starts together with",
+  STARTS_AFTER: "starts after",
+  AFTER: "starts after the end of",
 };
 
 const spotOf = ({ source, start, end, text }) => ({ document: source.id, start, end, text });
@@ -67,11 +70,16 @@ const corrections = {
     const isOfTheseRows = (other) =>
       other.rows.length === cited.length && cited.every(({ row }) => other.rows.includes(row));
     const isOpposite = (other) =>
-      (kind === "split" && other.kind === "merge" && other.rows.length === 2 &&
+      (kind === "split" &&
+        other.kind === "merge" &&
+        other.rows.length === 2 &&
         other.edit.events.some((spot) => spot.document === cited[0].source.id && spot.start === cited[0].start)) ||
       (cited.length === 2 && ["order", "merge", "split"].includes(other.kind) && isOfTheseRows(other));
     const isSame = (other) => kind !== "split" && other.kind === kind && isOfTheseRows(other);
-    this.change(edit, this.all.filter((other) => isSame(other) || isOpposite(other)).map(({ key }) => key));
+    this.change(
+      edit,
+      this.all.filter((other) => isSame(other) || isOpposite(other)).map(({ key }) => key),
+    );
   },
 
   undo() {
@@ -91,8 +99,11 @@ const summaryOf = (row) => waitingOn(row, "reword").at(-1)?.edit.value ?? row.su
 const isDropped = (row) => waitingOn(row, "drop").length > 0;
 
 function editInWords(edit) {
-  const names = edit.events.map((spot) => `“${rowAt(spot)?.summary ?? spot.text}”`), value = valueOf(edit);
-  const words = edit.events.map((spot) => `“${spot.text}” in ${documentNamed.get(spot.document)?.file ?? spot.document}`);
+  const names = edit.events.map((spot) => `“${rowAt(spot)?.summary ?? spot.text}”`),
+    value = valueOf(edit);
+  const words = edit.events.map(
+    (spot) => `“${spot.text}” in ${documentNamed.get(spot.document)?.file ?? spot.document}`,
+  );
   return {
     order: names.join(` ${ORDER_WORDS[value.toUpperCase()] ?? value} `),
     date: `Date ${names.join(" and ")} ${value.replace("T", " ")}`,

@@ -13,7 +13,8 @@ function secondsAt(year, month = 1, day = 1, hour = 0, minute = 0, second = 0) {
 function spanOf(text) {
   const match = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?)?)?$/.exec(text);
   if (!match || match[1] === "0000") return null;
-  const parts = match.slice(1).filter(Boolean).map(Number), start = secondsAt(...parts);
+  const parts = match.slice(1).filter(Boolean).map(Number),
+    start = secondsAt(...parts);
   const isReal = new Date(start * 1000).toISOString().startsWith(text.replace(" ", "T"));
   return isReal ? [start, secondsAt(...parts.with(-1, parts.at(-1) + 1))] : null;
 }
@@ -54,15 +55,22 @@ const filters = {
   /** The rows that pass, and how many more would but for their status or importance. */
   apply() {
     const [search, from, to, source, status, importance] = FILTERS.map((name) => byId(name).value.trim());
-    const words = folded(search).split(/\s+/).filter(Boolean), first = spanOf(from), last = spanOf(to);
+    const words = folded(search).split(/\s+/).filter(Boolean),
+      first = spanOf(from),
+      last = spanOf(to);
     byId("from").setAttribute("aria-invalid", Boolean(from && !first));
     byId("to").setAttribute("aria-invalid", Boolean(to && !last));
     byId("date-error").textContent = (from && !first) || (to && !last) ? DATE_HELP : "";
-    const found = rows.filter((row) =>
-      (!source || row.mentions.some((mention) => mention.source === documents[source])) &&
-      isWithin(row, first?.[0], last?.[1]) && words.every((word) => searchText(row).includes(word)));
-    const passed = found.filter((row) =>
-      (!status || (status === "usual" ? row.usual : row.status === status)) && (!importance || row[importance]));
+    const found = rows.filter(
+      (row) =>
+        (!source || row.mentions.some((mention) => mention.source === documents[source])) &&
+        isWithin(row, first?.[0], last?.[1]) &&
+        words.every((word) => searchText(row).includes(word)),
+    );
+    const passed = found.filter(
+      (row) =>
+        (!status || (status === "usual" ? row.usual : row.status === status)) && (!importance || row[importance]),
+    );
     return { passed, hidden: found.length - passed.length };
   },
 

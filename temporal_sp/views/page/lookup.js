@@ -5,7 +5,15 @@ const { rows, documents, strings } = data;
 const STATUS_WORDS = { denied: "did not happen", planned: "planned", possible: "only possible" };
 
 const mentions = data.mentions.map(([source, start, end, text, quote, page, first, last, ...inQuote]) => ({
-  source: documents[source], start, end, text: strings[text], quote: strings[quote], page, first, last, inQuote,
+  source: documents[source],
+  start,
+  end,
+  text: strings[text],
+  quote: strings[quote],
+  page,
+  first,
+  last,
+  inQuote,
 }));
 for (const source of documents) source.mentions = [];
 rows.forEach((row, number) => {
@@ -45,7 +53,8 @@ const whyDate = (row) => proofOf(unique(row.date.flatMap(chainAt)));
 
 /** `kind` is 0 for the rows' own dates, and 1 for the nearest that their links reach. */
 function byDates(first, second, kind) {
-  const above = first.sides[kind][1], below = second.sides[kind][0];
+  const above = first.sides[kind][1],
+    below = second.sides[kind][0];
   return above && below && above[0] <= below[0] ? [...chainAt(above[1]), ...chainAt(below[1]).reverse()] : [];
 }
 
@@ -54,7 +63,7 @@ const isOutOfReach = (first, second) => first.group === second.group && second.s
 function byLinks(first, second) {
   if (first.group !== second.group || isOutOfReach(first, second)) return [];
   const steps = [];
-  for (let point = first.point, reason; point !== second.point; ) {
+  for (let point = first.point, reason; point !== second.point;) {
     const runs = data.runs[point] ?? [];
     let hop = -1;
     for (let run = 0; run < runs.length && runs[run] <= second.slot; run += 2) hop = runs[run + 1];

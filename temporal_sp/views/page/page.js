@@ -6,7 +6,8 @@ const STATE_WORDS = { waiting: "waiting", applied: "applied", skipped: "skipped:
 
 function showView(name) {
   document.body.dataset.view = name;
-  for (const tab of document.querySelectorAll("nav button")) tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
+  for (const tab of document.querySelectorAll("nav button"))
+    tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
   if (name === "chronology") drawOverview([...state.passed]);
 }
 
@@ -24,13 +25,17 @@ function filter() {
 
 /** The row that was pressed keeps its place on the screen, though another may close above it. */
 function choose(row, mention) {
-  const pressed = row ?? state.chosen, top = () => chronology.headOf(pressed)?.getBoundingClientRect().top;
+  const pressed = row ?? state.chosen,
+    top = () => chronology.headOf(pressed)?.getBoundingClientRect().top;
   const before = top();
   state.chosen = row;
   chronology.redraw();
   scrollBy(0, top() - before || 0);
   chronology.focus(pressed);
-  sourcePane.show(mention ?? row?.mentions.find(({ source }) => source === sourcePane.source) ?? row?.mentions[0], !mention);
+  sourcePane.show(
+    mention ?? row?.mentions.find(({ source }) => source === sourcePane.source) ?? row?.mentions[0],
+    !mention,
+  );
 }
 
 function goToRow(row, mention) {
@@ -109,18 +114,38 @@ function corrected(message, canUndo) {
 function drawCorrections() {
   const { all, withdrawn, waiting } = corrections;
   byId("edit-count").textContent = waiting ? `${waiting} waiting` : all.length || "";
-  fill(byId("waiting"), waiting
-    ? [`${counted(waiting, "correction")} still ${waiting === 1 ? "waits" : "wait"} for a new run. No row moves until then. `,
-      "Export the file, and make this page again with ", el("code", "tsp timeline … --edits edits.json"), "."]
-    : all.length ? "Nothing is waiting: this page was made with all of these."
-      : "None yet. Open a row to set its date or its order, or to merge, split, reword or drop it.");
+  fill(
+    byId("waiting"),
+    waiting
+      ? [
+          `${counted(waiting, "correction")} still ${waiting === 1 ? "waits" : "wait"} for a new run. No row moves until then. `,
+          "Export the file, and make this page again with ",
+          el("code", "tsp timeline … --edits edits.json"),
+          ".",
+        ]
+      : all.length
+        ? "Nothing is waiting: this page was made with all of these."
+        : "None yet. Open a row to set its date or its order, or to merge, split, reword or drop it.",
+  );
   byId("unsaved").hidden = corrections.isKept || !waiting;
   byId("export-edits").disabled = !all.length && !waiting;
   byId("undo").disabled = !corrections.log.length;
-  fill(byId("edit-list"),
-    all.map((each) => el("li", editInWords(each.edit), " ", el(`span.tag.${each.state}`, STATE_WORDS[each.state]), " ",
-      each.rows[0] && button("Show", () => goToRow(each.rows[0]), ".link"), " ", button("Remove", () => withdraw(each), ".link"))),
-    withdrawn.map((edit) => el("li", el("s", editInWords(edit)), " ", el("span.tag.waiting", "removed · waiting"))));
+  fill(
+    byId("edit-list"),
+    all.map((each) =>
+      el(
+        "li",
+        editInWords(each.edit),
+        " ",
+        el(`span.tag.${each.state}`, STATE_WORDS[each.state]),
+        " ",
+        each.rows[0] && button("Show", () => goToRow(each.rows[0]), ".link"),
+        " ",
+        button("Remove", () => withdraw(each), ".link"),
+      ),
+    ),
+    withdrawn.map((edit) => el("li", el("s", editInWords(edit)), " ", el("span.tag.waiting", "removed · waiting"))),
+  );
 }
 
 function onKey(event) {
@@ -144,8 +169,12 @@ function start() {
   ]).join(" · ");
   byId("filters").hidden = byId("summary").hidden = byId("keys").hidden = byId("export-csv").disabled = !rows.length;
   byId("conflict-count").textContent = conflicts.length || "";
-  fill(byId("conflict-list"), conflicts.length ? conflicts.map((conflict, place) => conflictCard(conflict, place + 1, true))
-    : el("p", "No disagreement was found on a date, on an order, or on whether something happened."));
+  fill(
+    byId("conflict-list"),
+    conflicts.length
+      ? conflicts.map((conflict, place) => conflictCard(conflict, place + 1, true))
+      : el("p", "No disagreement was found on a date, on an order, or on whether something happened."),
+  );
   for (const tab of document.querySelectorAll("nav button")) {
     tab.onclick = () => {
       showView(tab.dataset.view);
@@ -168,7 +197,10 @@ function start() {
   addEventListener("afterprint", () => fill(byId("paper")));
   addEventListener("resize", () => drawOverview([...state.passed]));
   // Another tab has the same page open.
-  addEventListener("storage", ({ key }) => key === STORE && (corrections.load(), drawCorrections(), chronology.redraw()));
+  addEventListener(
+    "storage",
+    ({ key }) => key === STORE && (corrections.load(), drawCorrections(), chronology.redraw()),
+  );
   narrow.onchange = () => document.body.dataset.view === "source" && showView("chronology");
   drawCorrections();
   filters.start();

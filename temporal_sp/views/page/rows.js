@@ -1,6 +1,7 @@
 // The chronology. Only a stretch of it is in the page at a time, so that its length costs nothing.
 
-const ROWS_AT_ONCE = 120, PLACES_NAMED = 3;
+const ROWS_AT_ONCE = 120,
+  PLACES_NAMED = 3;
 
 const chronology = {
   listed: [],
@@ -27,10 +28,17 @@ const chronology = {
       this.focus(row);
     };
     this.more = button("Show later rows", () => this.focus(this.listed[this.to]), ".more");
-    const nothing = rows.length ? "No row passes these filters." : data.leftOut
-      ? "No events are left by the options that this page was made with." : "No events were found.";
-    fill(byId("rows"), !this.listed.length && el("p.empty", nothing),
-      this.from > 0 && button("Show earlier rows", earlier, ".more"), this.more);
+    const nothing = rows.length
+      ? "No row passes these filters."
+      : data.leftOut
+        ? "No events are left by the options that this page was made with."
+        : "No events were found.";
+    fill(
+      byId("rows"),
+      !this.listed.length && el("p.empty", nothing),
+      this.from > 0 && button("Show earlier rows", earlier, ".more"),
+      this.more,
+    );
     this.extend(to - this.from);
     this.makeTabStop(this.items.has(state.chosen) ? state.chosen : this.listed[this.from]);
   },
@@ -46,7 +54,8 @@ const chronology = {
         this.group = Object.assign(el("ol"), { heading: row.heading });
         this.more.before(el("div.group", el(row.when ? "h3" : "h3.loose", capital(row.heading)), this.group));
       }
-      const above = this.listed[this.to - 1], order = above && whyOrder(above, row).basis;
+      const above = this.listed[this.to - 1],
+        order = above && whyOrder(above, row).basis;
       this.items.get(above)?.setAttribute("data-next", order);
       this.items.set(row, this.group.appendChild(this.item(row, above, order)));
     }
@@ -61,7 +70,8 @@ const chronology = {
     const notes = present([
       row.basis && row.basis !== "stated" && `date ${row.basis}`,
       order && order !== "stated" && `order ${order}`,
-      places.slice(0, PLACES_NAMED).join(", ") + (places.length > PLACES_NAMED ? ` and ${places.length - PLACES_NAMED} more` : ""),
+      places.slice(0, PLACES_NAMED).join(", ") +
+        (places.length > PLACES_NAMED ? ` and ${places.length - PLACES_NAMED} more` : ""),
     ]);
     const tags = present([
       STATUS_WORDS[row.status] && el("span.tag", STATUS_WORDS[row.status]),
@@ -71,12 +81,24 @@ const chronology = {
       row === state.compared && el("span.tag.waiting", "comparing"),
       !state.passed.has(row) && el("span.tag", "outside the filters"),
     ]);
-    const head = el("button.head", { type: "button", tabindex: -1, "aria-expanded": isChosen, onclick: () => choose(isChosen ? null : row) },
-      el("span.what", row.time && [el("span.time", row.time), " "],
-        el(isDropped(row) ? "s.summary" : "span.summary", { dir: "auto" }, summaryOf(row)), tags.map((tag) => [" ", tag])),
-      " ", notes.length > 0 && el("span.notes", notes.join(" · ")));
-    return el("li.row", { id: row.id, "data-basis": row.basis ?? "none", "data-order": order },
-      Object.assign(head, { row }), isChosen && rowDetails(row, above));
+    const head = el(
+      "button.head",
+      { type: "button", tabindex: -1, "aria-expanded": isChosen, onclick: () => choose(isChosen ? null : row) },
+      el(
+        "span.what",
+        row.time && [el("span.time", row.time), " "],
+        el(isDropped(row) ? "s.summary" : "span.summary", { dir: "auto" }, summaryOf(row)),
+        tags.map((tag) => [" ", tag]),
+      ),
+      " ",
+      notes.length > 0 && el("span.notes", notes.join(" · ")),
+    );
+    return el(
+      "li.row",
+      { id: row.id, "data-basis": row.basis ?? "none", "data-order": order },
+      Object.assign(head, { row }),
+      isChosen && rowDetails(row, above),
+    );
   },
 
   headOf(row) {

@@ -7,8 +7,12 @@ const sourcePane = {
   words: [],
 
   start() {
-    const readable = documents.filter((source) => source.text !== undefined), choice = byId("source-document");
-    fill(choice, readable.map((source) => el("option", { value: documents.indexOf(source) }, source.file)));
+    const readable = documents.filter((source) => source.text !== undefined),
+      choice = byId("source-document");
+    fill(
+      choice,
+      readable.map((source) => el("option", { value: documents.indexOf(source) }, source.file)),
+    );
     choice.disabled = readable.length < 2;
     choice.hidden = !readable.length;
     choice.onchange = () => this.draw(documents[choice.value], 0, STRETCH);
@@ -42,11 +46,15 @@ const sourcePane = {
     const isHere = (start, end) => start < to && from < end;
     const cited = mentions.filter((each) => each.source === source && isHere(each.first, each.last));
     const styles = source.styles.filter(([start, end]) => isHere(start, end));
-    const edges = [...styles.flatMap((style) => style.slice(0, 2)), ...cited.flatMap((m) => [m.start, m.end, m.first, m.last])];
+    const edges = [
+      ...styles.flatMap((style) => style.slice(0, 2)),
+      ...cited.flatMap((m) => [m.start, m.end, m.first, m.last]),
+    ];
     const cuts = unique([from, to, ...edges.filter((at) => from < at && at < to)]).sort((a, b) => a - b);
     const placeOfCut = new Map(cuts.map((at, place) => [at, place]));
-    this.pieces = cuts.slice(1).map((end, place) =>
-      Object.assign(el("span", letters.slice(cuts[place], end).join("")), { start: cuts[place] }));
+    this.pieces = cuts
+      .slice(1)
+      .map((end, place) => Object.assign(el("span", letters.slice(cuts[place], end).join("")), { start: cuts[place] }));
     this.between = (start, end) =>
       isHere(start, end) ? this.pieces.slice(placeOfCut.get(start) ?? 0, placeOfCut.get(end)) : [];
     for (const [start, end, kind] of styles) for (const piece of this.between(start, end)) piece.classList.add(kind);
@@ -57,13 +65,18 @@ const sourcePane = {
       }
     }
     this.words = this.pieces.filter((piece) => piece.mention);
-    const more = (label, start, end, keep) => button(label, () => {
-      this.draw(source, start, end);
-      this.scrollTo(this.pieces.find((piece) => piece.start >= keep) ?? this.pieces.at(-1));
-      byId("text").focus({ preventScroll: true });
-    });
-    fill(byId("text"), from > 0 && more("Show earlier text", from - STRETCH, to, from),
-      el("div.prose", { dir: "auto" }, this.pieces), to < letters.length && more("Show more text", from, to + STRETCH, to));
+    const more = (label, start, end, keep) =>
+      button(label, () => {
+        this.draw(source, start, end);
+        this.scrollTo(this.pieces.find((piece) => piece.start >= keep) ?? this.pieces.at(-1));
+        byId("text").focus({ preventScroll: true });
+      });
+    fill(
+      byId("text"),
+      from > 0 && more("Show earlier text", from - STRETCH, to, from),
+      el("div.prose", { dir: "auto" }, this.pieces),
+      to < letters.length && more("Show more text", from, to + STRETCH, to),
+    );
     byId("text").scrollTop = 0;
     this.mark();
   },

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from temporal_sp.graph.points import GIVEN
 from temporal_sp.reasoning.timeline.next_steps import NO_STEP
 from temporal_sp.reasoning.timeline.reasons import Reason
@@ -66,7 +68,8 @@ class Tables:
             point: [used[item] if place % 2 and item != NO_STEP else item for place, item in enumerate(run)]
             for point, run in steps.runs.items()
         }
-        late, owners = (column[list(used)].tolist() if used else [] for column in (steps.graph.late, steps.graph.owner))
+        hops = steps.graph.subgraph(np.array(list(used), dtype=np.int64))
+        late, owners = hops.late.tolist(), hops.owner.tolist()
         reasons = {owner: self.reason(self._why.link(owner)) for owner in dict.fromkeys(owners) if owner != GIVEN}
         return {
             "runs": runs,
