@@ -429,6 +429,7 @@ def test_a_document_shows_its_own_links_and_its_contradiction(show):
     page = show(document("a b c", "a BEFORE b 0.7, b IBEFORE a, c INCLUDES t0", dct="2024-03-05"))
     assert page.locator("#contradiction li").count() == 2
     page.click(".word:text-is('a')")
+    assert texts(page, ".head:focus .notes")[0].startswith("“a”")
     page.click("[data-fold=links] summary")
     page.wait_for_selector(".links")
     assert texts(page, ".links li") == [

@@ -58,6 +58,7 @@ def page_data(timeline: Timeline, held: frozenset[str], with_links: bool) -> dic
             for each in whole.documents
         ],
         "rows": rows,
+        "namesWords": not all(event.summary for source in whole.sources.values() for event in source.events),
         "leftOut": whole.left_out + len(whole.entries) - len(rows),
         "conflicts": told,
         "edits": [{"edit": edit.written, "skipped": bool(gone)} for edit, gone in edits],

@@ -68,6 +68,8 @@ const chronology = {
     const isChosen = row === state.chosen;
     const places = unique(row.mentions.map(citationOf)).filter(Boolean);
     const notes = present([
+      // Without summaries, the events of one sentence would read alike.
+      data.namesWords && `“${row.mentions[0].text}”`,
       row.basis && row.basis !== "stated" && `date ${row.basis}`,
       order && order !== "stated" && `order ${order}`,
       places.slice(0, PLACES_NAMED).join(", ") +
