@@ -171,6 +171,14 @@ CORPORA = Registry[CorpusRecord](
             "coarse",
             credit="Bethard, Kolomiyets and Moens 2012; texts collected by McIntyre and Lapata",
         ),
+        "e3c": CorpusRecord(
+            "E3C: English clinical case reports, with THYME's labels",
+            dict.fromkeys(("train", "test"), ("e3c/layer1/*.xml",)),
+            scheme="e3c",
+            rule="temporal_sp.corpora.splits:e3c_split",
+            credit="Magnini, Altuna, Lavelli, Speranza and Zanoli 2020",
+            terms="CC BY-NC",
+        ),
         "ecbplus": CorpusRecord(
             "ECB+: which mentions are one event, within and across news articles; no links",
             {split: tuple(f"ecbplus/{topic}/*.xml" for topic in topics) for split, topics in _ECB_TOPICS.items()},

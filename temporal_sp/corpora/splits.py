@@ -17,6 +17,12 @@ DENSE_TEST = frozenset(
     CNN19980213.2130.0155 NYT19980402.0453 PRI19980115.2000.0186 PRI19980306.2000.1675""".split()
 )
 DENSE = DENSE_TRAIN | DENSE_DEV | DENSE_TEST
+E3C_TRAIN = frozenset(
+    """EN100017 EN100022 EN100024 EN100029 EN100090 EN100156 EN100184 EN100265 EN100310 EN100399 EN100415 EN100427
+    EN100432 EN100466 EN100497 EN100593 EN100605 EN100645 EN100655 EN100700 EN100705 EN103007 EN103220 EN103266
+    EN103442 EN104184 EN104655 EN104891 EN105223 EN105832 EN106156 EN106489 EN107405 EN107424 EN108254
+    EN108798""".split()
+)
 
 
 def dense_split(name: str) -> str | None:
@@ -36,3 +42,8 @@ def tempeval_split(name: str) -> str | None:
 
 def sample_split(name: str) -> str:
     return "dev" if int(name[:2]) % 5 == 0 else "train"
+
+
+def e3c_split(name: str) -> str:
+    """The corpus's own split."""
+    return "train" if name in E3C_TRAIN else "test"

@@ -153,7 +153,8 @@ class Document:
     The rest is the readers' own. `date_order` and `timezone` are those that it was read with. `dangling` holds the
     links of the file that name a missing id, each with its place among all the file's links. `markup` is the
     TimeML that the document was read from, which writing takes up again so that nothing unmodelled is lost; `reserved`
-    holds the spans of its SIGNAL tags, where no new event or time can go.
+    holds the spans of its SIGNAL tags, where no new event or time can go. `unread` counts, by kind, what an annotation
+    tool's file holds and this record does not.
     """
 
     id: str
@@ -172,6 +173,7 @@ class Document:
     dangling: tuple[tuple[int, Link], ...] = field(default=(), repr=False, compare=False)
     markup: bytes | None = field(default=None, repr=False, compare=False)
     reserved: tuple[tuple[int, int], ...] = field(default=(), repr=False, compare=False)
+    unread: tuple[tuple[str, int], ...] = field(default=(), repr=False, compare=False)
 
     def __post_init__(self) -> None:
         """Under a user's scheme, a link bears that scheme's label of its name, whatever TimeML means by the name."""

@@ -64,15 +64,28 @@ def _folder_sources(folder: Path, listing: Listing, options: ReadOptions) -> Ite
 
 def file_sources(file: File, name: str | None = None) -> Iterator[Source]:
     """Unless the format is named, the file's suffix decides it, or else its first characters."""
+    load = _read_named if name else _read_by_content
     try:
         if not (name := name or (read_as(file.path) if file.path else None)):
             file = replace(file, content=file.data())
             name = format_by_opening(file)
         known = FORMATS.named(name)
-        reader = imported(known.reader or "")
-        yield from reader(file) if known.several else [file.source(partial(reader, file))]
+        yield from imported(known.reader or "")(file) if known.several else [file.source(partial(load, file, name))]
     except InputError as error:
         yield file.failing(error)
+
+
+def _read_named(file: File, name: str) -> Document:
+    return imported(FORMATS[name].reader or "")(file)
+
+
+def _read_by_content(file: File, name: str) -> Document:
+    """Several formats end in .xml."""
+    if rivals := [other for other in readable() if FORMATS[other].within == name]:
+        file = replace(file, content=file.data())
+        opening = file.data()[:4096].decode(file.options.encoding or "utf-8", "replace").lstrip("\ufeff").encode()
+        name = next((other for other in rivals if re.match(FORMATS[other].opening or b"", opening)), name)
+    return _read_named(file, name)
 
 
 def format_by_opening(file: File) -> str:

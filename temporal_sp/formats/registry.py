@@ -22,11 +22,13 @@ class Format:
     reader: str | None = None
     writer: str | None = None
     several: bool = False
+    within: str | None = None
     opening: bytes | None = None
     joins: bool = False
     optional: bool = False
 
 
+_XML_ROOT = rb"(?s)(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*-->)*+<"
 FORMATS = Registry[Format](
     "format",
     "formats",
@@ -72,6 +74,9 @@ FORMATS = Registry[Format](
             several=True,
             opening=rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:",
             optional=True,
+        ),
+        "xmi": Format(
+            (".xmi",), "temporal_sp.formats.xmi.reader:read_xmi", opening=_XML_ROOT + rb"\w+:XMI\b", within="tml"
         ),
         "pairs": Format((".tsv",), writer="temporal_sp.formats.pair_list:write_pair_list", joins=True),
     },

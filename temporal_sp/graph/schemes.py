@@ -35,7 +35,7 @@ class Scheme:
         self, labels: Mapping[str, str], name: str = "custom", nearest: Mapping[str, str] | None = None
     ) -> None:
         self.name, self.labels = name, _labels(_meanings(labels))
-        self._names = {_key(label): label for label in self.labels}
+        self._names = {label_key(label): label for label in self.labels}
         self._numbers: dict[tuple[str, Meaning], int] = {}
         self.nearest = {str(relation).upper(): self[label] for relation, label in (nearest or {}).items()}
         if unknown := self.nearest.keys() - Relation.__members__.keys():
@@ -80,7 +80,7 @@ class Scheme:
         return label
 
     def get(self, name: str) -> Label | None:
-        return self._names.get(_key(name))
+        return self._names.get(label_key(name))
 
     @cached_property
     def _content(self) -> tuple[object, ...]:
@@ -179,7 +179,7 @@ class Scheme:
         return allowed
 
 
-def _key(name: str) -> str:
+def label_key(name: str) -> str:
     return re.sub(r"[\s-]", "_", str(name).strip().upper())
 
 
@@ -191,7 +191,7 @@ def _meanings(labels: Mapping[str, str]) -> dict[str, Meaning]:
     for name, text in labels.items():
         if not isinstance(name, str) or not name.strip() or not isinstance(text, str):
             raise InputError(f'label {name}: needs a name, and a meaning in quotes such as "x.end < y.start"')
-        if twin := next((other for other in meanings if _key(other) == _key(name)), None):
+        if twin := next((other for other in meanings if label_key(other) == label_key(name)), None):
             raise InputError(f"label {name}: is the same name as {twin}; rename one")
         try:
             meanings[name] = parse_meaning(text)
@@ -202,7 +202,7 @@ def _meanings(labels: Mapping[str, str]) -> dict[str, Meaning]:
         raise InputError(f"label {vague[1]}: has an empty meaning, as {vague[0]} does; only one label can be vague")
     if len(vague) == len(meanings):
         raise InputError('the scheme has no definite label; add one such as BEFORE = "x.end < y.start"')
-    if not vague and "VAGUE" in map(_key, meanings):
+    if not vague and "VAGUE" in map(label_key, meanings):
         raise InputError('label VAGUE: is the name of the vague label; give it the meaning "", or rename it')
     return {name: meaning for name, meaning in meanings.items() if meaning} | {vague[0] if vague else "VAGUE": ()}
 
@@ -219,7 +219,7 @@ def _labels(meanings: dict[str, Meaning]) -> tuple[Label, ...]:
         free = (other for other in (name, *meanings) if other not in converses)
         if name not in converses:
             match = next((other for other in free if allen_set(meanings[other]) == allen_set(swapped(meaning))), None)
-            if match is None and _key(f"{name}_INV") in map(_key, meanings):
+            if match is None and label_key(f"{name}_INV") in map(label_key, meanings):
                 raise InputError(f"label {name}_INV: is the name of the converse of {name}, but does not mean that")
             converses[name] = match or f"{name}_INV"
             converses[converses[name]] = name

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
 
@@ -10,6 +11,7 @@ from lxml import etree
 
 from temporal_sp.document.records import Document, Event, Link, Prediction, Timex, first_instances, fresh_ids
 from temporal_sp.formats.dates import creation_time
+from temporal_sp.formats.labels import require_known
 from temporal_sp.formats.source import File
 from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, TextMap, attributes, by_tag, parse_xml, tag
 from temporal_sp.formats.validation import validated
@@ -36,6 +38,7 @@ def read_timeml(
 ) -> Document:
     """Read one document. `name` appears in messages, and its stem is the id of a document that has no DOCID."""
     annotation = Annotation(parse_xml(data, name, encoding), name, scheme)
+    require_known(name, annotation.known, annotation.unknown, annotation.scheme)
     document = validated(annotation.document(date_order), name)
     for warning in annotation.warnings:
         log.warning("%s", warning)
@@ -49,6 +52,7 @@ class Annotation:
         """Without a scheme, `relType` is one of TimeML's own relations."""
         self.root, self.name, self.scheme = root, name, None if scheme == INTERVAL else scheme
         self.warnings: list[str] = []
+        self.known, self.unknown = Counter[str](), Counter[str]()
         self.elements = by_tag(root)
         self._require_one_document()
         if tag(root) != "TIMEML" and not self.elements.keys() & {"TEXT", "EVENT", "TIMEX3"}:
@@ -171,7 +175,9 @@ class Annotation:
             label = given.get("reltype", given.get("relation", "")).upper().replace(" ", "_")
             lid = given.get("lid", "")
             relation = self.scheme.get(label) if self.scheme else _RELATIONS.get(label)
-            if relation is None and label not in _SAYS_NOTHING:
+            understood = relation is not None or label in _SAYS_NOTHING
+            (self.known if understood else self.unknown)[label] += 1
+            if not understood:
                 what = f"label of the scheme {self.scheme}" if self.scheme else "TimeML relation"
                 self.warnings.append(
                     f"{self.name}:{element.sourceline}: relType {label!r} is no {what}, and is read as VAGUE"
