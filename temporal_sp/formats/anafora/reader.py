@@ -1,0 +1,73 @@
+"""Anafora to `Document`: THYME's schema, and the one that anaforatools makes of TimeML."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePath
+
+from lxml import etree
+
+from temporal_sp.document.records import Document
+from temporal_sp.formats.companions import anafora_name, annotated_text
+from temporal_sp.formats.labels import label_named
+from temporal_sp.formats.source import File
+from temporal_sp.formats.standoff import Arc, Span, Standoff, probability, to_document
+from temporal_sp.formats.timeml.reader import SOURCES, TARGETS
+from temporal_sp.formats.timeml.tree import Element, parse_xml
+from temporal_sp.runtime.errors import InputError
+
+_SPAN = re.compile(r"\s*\d{1,12}\s*,\s*\d{1,12}\s*")
+
+
+def read_anafora(file: File) -> Document:
+    root = parse_xml(file.data(), file.name, file.options.encoding)
+    if root.tag != "data":
+        raise InputError(f"{file.name}: not Anafora's XML: the root is <{root.tag}>, not <data>")
+    name = root.findtext("info/document") or anafora_name(PurePath(file.name).name) or PurePath(file.name).stem
+    found = Standoff(name, annotated_text(file, "NAME, the part of its name before the schema's"))
+    spans = [_span(entity, found, file.name) for entity in root.iterfind("annotations/entity")]
+    places = {span.key: place for place, span in enumerate(spans)}
+    relations = [(_field(element, "type"), element) for element in root.iterfind("annotations/relation")]
+    instances = {}
+    for kind, element in relations:
+        given = _properties(element)
+        if kind.upper() == "MAKEINSTANCE" and (event := given.pop("eventID", None)) in places:
+            instances[_field(element, "id")], span = event, spans[places[event]]
+            spans[places[event]] = replace(span, features=given | dict(span.features))
+    for kind, element in relations:
+        if kind.upper() == "TLINK" or (kind and label_named(kind, file.options.scheme)):
+            found.arcs.append(_arc(kind, element, instances))
+        elif kind.upper() != "MAKEINSTANCE":
+            found.unread[f"relations of the type {kind}"] += 1
+    found.unread["annotations under adjudication"] = len(root.findall("adjudication/*"))
+    return to_document(replace(found, spans=spans), file)
+
+
+def _field(element: Element, name: str) -> str:
+    return (element.findtext(name) or "").strip()
+
+
+def _properties(element: Element) -> dict[str, str]:
+    given = (
+        (item.tag, (item.text or "").strip())
+        for properties in element.iterfind("properties")
+        for item in properties.iterchildren(etree.Element)
+    )
+    return {name: value for name, value in given if value not in ("", "undefined")}
+
+
+def _span(entity: Element, found: Standoff, name: str) -> Span:
+    parts = _field(entity, "span").split(";")
+    if not all(map(_SPAN.fullmatch, parts)):
+        raise InputError(f"{name}:{entity.sourceline}: an entity needs a span such as <span>10,16</span>")
+    fragments = [(int(start), int(end)) for start, end in (part.split(",") for part in parts)]
+    return Span(_field(entity, "id"), _field(entity, "type"), *found.extent(fragments), _properties(entity))
+
+
+def _arc(kind: str, relation: Element, instances: dict[str, str]) -> Arc:
+    given = {name.lower(): value for name, value in _properties(relation).items()}
+    source, target = (
+        next((instances.get(given[key], given[key]) for key in keys if key in given), "?")
+        for keys in (("source", *SOURCES), ("target", *TARGETS))
+    )
+    label = given.get("type", given.get("reltype", "")) if kind.upper() == "TLINK" else kind
+    return Arc(source, target, label, probability(given.get("confidence")))
