@@ -38,6 +38,12 @@ from temporal_sp.evaluation.registry import METRICS
     type=click.Choice(PAIR_TYPES, case_sensitive=False),
     help="Score only links of this type; repeat for more.",
 )
+@click.option(
+    "--errors",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write each error with its sentences, as .csv, .tsv, .json or .jsonl, and sum them.",
+)
 @scheme_option
 @encoding_option
 @include_option
@@ -49,17 +55,23 @@ def evaluate(
     against: str | None,
     pairs: Path | None,
     pair_types: tuple[str, ...],
+    errors: Path | None,
     scheme: Any,
     encoding: str | None,
     include: str | None,
     as_json: bool,
 ) -> None:
     """Score SYSTEM, a file or folder of outputs, against GOLD, a path or a corpus such as tbdense:test."""
+    from temporal_sp.cli.inputs import Inputs
     from temporal_sp.corpora.corpus import corpus_sources
     from temporal_sp.corpora.outputs import holds_pair_lists, read_answers, read_gold
     from temporal_sp.evaluation import report
+    from temporal_sp.evaluation.errors import COLUMNS
     from temporal_sp.formats.folders import included
+    from temporal_sp.formats.rows import write_rows
     from temporal_sp.formats.source import ReadOptions
+    from temporal_sp.runtime.files import write_atomically
+    from temporal_sp.runtime.overwriting import Guard
 
     names = [system, *([against] if against else [])]
     with usage():
@@ -69,6 +81,9 @@ def evaluate(
                 corpus_sources(name, options)
             elif metric in ("events", "timexes"):
                 raise click.UsageError(f"{name}: a pair list holds no {metric} to score")
+        if errors:
+            require_writable(errors, force=True)
+            Guard(Inputs(pairs=pairs, scheme=scheme, encoding=encoding).files([gold, *names])).require_free(errors)
     truth = read_gold(gold, system, pairs, options)
     score, *others = (
         report.evaluate(truth.values(), read_answers(name, truth, options), metric, pair_types=pair_types or PAIR_TYPES)
@@ -77,6 +92,10 @@ def evaluate(
     result = score.to_json()
     for other in others:
         result["against"] = {"system": against, "f1": other.f1, **score.against(other)._asdict()}
+    if errors:
+        found = score.errors()
+        write_atomically(errors, write_rows(found.rows, COLUMNS, errors.suffix))
+        result["errors"] = {"file": str(errors), "count": len(found.rows), **found.sums}
     say(json.dumps(result, indent=2) if as_json else "\n".join(_lines(result)))
 
 

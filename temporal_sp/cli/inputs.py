@@ -11,6 +11,7 @@ from typing import Any
 from temporal_sp.corpora.corpus import Corpus, corpus_sources, family_of, with_pairs
 from temporal_sp.document.records import Document
 from temporal_sp.document.zones import require_timezone
+from temporal_sp.formats.companions import text_beside
 from temporal_sp.formats.dating import Dating
 from temporal_sp.formats.folders import Listing, included, output_stems
 from temporal_sp.formats.pair_list import read_pair_list
@@ -59,6 +60,9 @@ class Inputs:
 
     def sources(self, names: Sequence[str], output: str | None = None) -> Iterator[Source]:
         """A name that stands for nothing is an error at once, before any document is read."""
+        # A shell's * gives brat's texts along with their annotations.
+        texts = {text_beside(Path(name)) for name in names}
+        names = [name for name in names if Path(name) not in texts]
         files = [name for name in names if Path(name).is_file()]
         stems = dict(zip(files, output_stems([PurePath(Path(name).name) for name in files]), strict=True))
         found = chain.from_iterable([self._named(name, stems.get(name)) for name in names])
@@ -74,6 +78,10 @@ class Inputs:
 
     def files(self, names: Sequence[str], output: str | None = None) -> Iterator[Path]:
         """Every file that will be read."""
+        for path in self._files(names, output):
+            yield from filter(None, (path, text_beside(path)))
+
+    def _files(self, names: Sequence[str], output: str | None) -> Iterator[Path]:
         folder = _output_folder(names, output)
         yield from self._tables
         for name in names:
@@ -114,7 +122,7 @@ class Inputs:
         return Corpus(name if family else Path(name).name, family or "custom", documents)
 
     def _listed(self, folder: Path) -> list[Path]:
-        return Listing.of(folder, self.options.include).files
+        return Listing.of(folder, self.options.include, self.options.format).files
 
     def _prepared(self, source: Source) -> Source:
         source = self.dating.apply(source) if self.dating else source

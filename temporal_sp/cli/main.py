@@ -21,6 +21,8 @@ COMMANDS = {
     "learn": "Train a model on annotated documents.",
     "codl": "Adapt a model to unlabelled text.",
     "evaluate": "Score a system's output against gold.",
+    "convert": "Write annotated documents for another tool, such as brat or INCEpTION.",
+    "agree": "Compare annotators, and list where they differ.",
     "data": "List the named corpora, or fetch and describe one.",
 }
 

@@ -29,7 +29,7 @@ def read_gold(name: str, system: str, pairs: Path | None, options: ReadOptions) 
         if holds_pair_lists(system):
             raise InputError("two pair lists need their documents: give those as GOLD, and the gold list as --pairs")
         name, pairs = system, Path(name)
-    documents = _documents(name, options)
+    documents = documents_by_place(name, options)
     if pairs:
         rows = read_pair_list(pairs, options.encoding, options.scheme)
         labelled = {place: rows.label(document, Path(place).name) for place, document in documents.items()}
@@ -51,7 +51,7 @@ def read_answers(name: str, gold: dict[str, Document], options: ReadOptions) -> 
     """An answer belongs to the gold file of the same name, as in TempEval-3, or else of the same id."""
     if holds_pair_lists(name):
         return _listed_answers(Path(name), gold, options)
-    found = _documents(name, options)
+    found = documents_by_place(name, options)
     by_id = {document.id: document for document in found.values()}
     if len(gold) == len(found) == 1 and Path(name).is_file():
         found = dict(zip(gold, found.values(), strict=True))
@@ -81,7 +81,7 @@ def _listed_answers(path: Path, gold: dict[str, Document], options: ReadOptions)
     return answers
 
 
-def _documents(name: str, options: ReadOptions) -> dict[str, Document]:
+def documents_by_place(name: str, options: ReadOptions) -> dict[str, Document]:
     documents: dict[str, Document] = {}
     for source in corpus_sources(name, options):
         document, place = source.load(), source.stem.as_posix()

@@ -1,9 +1,10 @@
 """Each metric on one gold document and a system's answer to it."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 
 from temporal_sp.document.kinds import PAIR_TYPES
 from temporal_sp.document.records import Document, Event, Link
@@ -12,10 +13,14 @@ from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import align, event_counts, timex_counts
 from temporal_sp.evaluation.labels import accuracy, definite_f1, paired_labels
 from temporal_sp.evaluation.timegraph import Timegraph
-from temporal_sp.graph.closure import Edge
+from temporal_sp.graph.closure import Closure, Edge
+from temporal_sp.graph.relations import Label
 from temporal_sp.graph.schemes import Scheme, scheme_of
 from temporal_sp.runtime.arrays import Ints
 from temporal_sp.runtime.errors import InputError
+
+# Before the id of a system's event or time that gold lacks.
+UNMATCHED = "system "
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,33 @@ class Measured:
     ends: Counter[bool] = field(default_factory=Counter)
 
 
+class Judged(NamedTuple):
+    """One link, pair or span that a metric counts, under `label`, with what each side says of it.
+
+    `kind` is empty if it is right, and else `wrong`, `missed` or `spurious`. `costs` is `precision`, `recall` or `both`.
+    """
+
+    source: str
+    target: str
+    label: str
+    kind: str
+    costs: str
+    gold: str
+    system: str
+    confidence: float | None = None
+    pair_type: str = ""
+
+
 @dataclass(frozen=True)
 class Metric:
-    """`vague` says, for the signature, what vague counts as; it is None for a metric that is not about links."""
+    """`vague` says, for the signature, what vague counts as; it is None for a metric that is not about links.
+
+    `judge` lists what `measure` counts, for the analysis of errors.
+    """
 
     measure: Callable[[Document, Document, Collection[str]], Measured]
     vague: str | None
+    judge: Callable[[Document, Document, Collection[str]], Iterable[Judged]] | None = None
 
 
 class _Links:
@@ -44,7 +70,7 @@ class _Links:
 
     def __init__(self, gold: Document, system: Document, types: Collection[str], dangling: bool = False) -> None:
         same_ids = all(node.id in gold.numbers and _same(gold, system, node.id) for node in system.nodes)
-        renamed = {} if same_ids else {node.id: f"system {node.id}" for node in system.nodes} | align(gold, system)
+        renamed = {} if same_ids else {node.id: UNMATCHED + node.id for node in system.nodes} | align(gold, system)
         self._kinds = {
             names.get(node.id, node.id): "event" if isinstance(node, Event) else "dct" if node is side.dct else "timex"
             for side, names in ((system, renamed), (gold, {}))
@@ -85,7 +111,9 @@ def _edges(links: Iterable[Link], with_vague: bool) -> list[Edge]:
     return [link.edge for link in links if with_vague or link.relation.orders]
 
 
-def _awareness(official: bool, gold: Document, system: Document, types: Collection[str]) -> Measured:
+def _verdicts(
+    official: bool, gold: Document, system: Document, types: Collection[str]
+) -> tuple[_Links, list[tuple[Edge, Counts]]]:
     if gold.scheme != system.scheme:
         raise InputError(f"{gold.id}: gold has {gold.scheme} labels and the system {system.scheme}; use --metric f1")
     if official and isinstance(gold.scheme, Scheme):
@@ -97,7 +125,11 @@ def _awareness(official: bool, gold: Document, system: Document, types: Collecti
         for side, document in ((links.gold, gold), (links.system, system))
     )
     side = Timegraph if official else Side
-    scored = verdicts(side(truth), side(answer))
+    return links, verdicts(side(truth), side(answer))
+
+
+def _awareness(official: bool, gold: Document, system: Document, types: Collection[str]) -> Measured:
+    links, scored = _verdicts(official, gold, system, types)
     parts = {
         "pair_type": Counts.grouped((links.pair_type(edge), counts) for edge, counts in scored),
         "label": Counts.grouped((str(edge[2]), counts) for edge, counts in scored),
@@ -138,9 +170,74 @@ def _entities(
     return Measured(counts[main], {"measure": counts})
 
 
-AWARENESS = Metric(partial(_awareness, False), "no-link")
-AWARENESS_TE3 = Metric(partial(_awareness, True), "error-if-written")
-ACCURACY = Metric(partial(_labels, accuracy), "label")
-F1 = Metric(partial(_labels, definite_f1), "no-answer")
-EVENTS = Metric(partial(_entities, event_counts, "extent"), None)
-TIMEXES = Metric(partial(_entities, timex_counts, "relaxed"), None)
+def _by_pair(links: Iterable[Link]) -> dict[tuple[str, str], tuple[Label, float | None]]:
+    """The first link's label and confidence, in both directions."""
+    said: dict[tuple[str, str], tuple[Label, float | None]] = {}
+    for link in links:
+        said.setdefault((link.source, link.target), (link.relation, link.confidence))
+        said.setdefault((link.target, link.source), (link.relation.converse, link.confidence))
+    return said
+
+
+def _judge_links(official: bool, gold: Document, system: Document, types: Collection[str]) -> Iterator[Judged]:
+    """The other side's label is the one that it states or, failing that, implies."""
+    links, scored = _verdicts(official, gold, system, types)
+    scheme, said = scheme_of(gold.scheme), [_by_pair(links.gold), _by_pair(links.system)]
+    closures = [Closure(_edges(side, False)) for side in (links.gold, links.system)]
+    for edge, counts in scored:
+        pair, label, other = (str(edge[0]), str(edge[1])), edge[2], counts.gold_total
+        stated = said[other].get(pair, (None,))[0]
+        theirs = stated if stated and stated.orders else scheme.labels[scheme.entailed(closures[other], *pair)]
+        kind = "wrong" if theirs.orders else "missed" if other else "spurious"
+        yield Judged(
+            *pair,
+            str(label),
+            "" if counts.system_matched or counts.gold_matched else kind,
+            "recall" if other else "precision",
+            *((str(label), str(theirs)) if other else (str(theirs), str(label))),
+            said[1].get(pair, (None, None))[1],
+            links.pair_type(edge),
+        )
+
+
+def _judge_labels(vague_counts: bool, gold: Document, system: Document, types: Collection[str]) -> Iterator[Judged]:
+    links, scheme = _Links(gold, system, types), scheme_of(gold.scheme)
+    said = _by_pair(links.system)
+    for link, truth, answer in zip(*paired_labels(links.gold, links.system, scheme), strict=True):
+        kind, costs = "wrong", "both"
+        if scheme.vague in (truth, answer):
+            kind, costs = ("missed", "recall") if answer == scheme.vague else ("spurious", "precision")
+        pair, label = link.edge[:2], str(scheme.labels[truth])
+        yield Judged(
+            *pair,
+            label,
+            "" if truth == answer else kind,
+            "both" if vague_counts else costs,
+            label,
+            str(scheme.labels[answer]),
+            said.get(pair, (None, None))[1],
+            links.pair_type(link.edge),
+        )
+
+
+def _judge_spans(kind: str, gold: Document, system: Document, _: Collection[str]) -> Iterator[Judged]:
+    """A tag with several instances counts once."""
+    names, label = align(gold, system), "event" if kind == "events" else "time"
+    wanted, found = (
+        {(entity.start, entity.end): entity for entity in reversed(getattr(side, kind)) if entity.text.strip()}
+        for side in (gold, system)
+    )
+    matched = set(names.values())
+    for entity in reversed(wanted.values()):
+        yield Judged(entity.id, "", label, "" if entity.id in matched else "missed", "recall", entity.text, "")
+    for entity in reversed(found.values()):
+        verdict = "" if entity.id in names else "spurious"
+        yield Judged(UNMATCHED + entity.id, "", label, verdict, "precision", "", entity.text)
+
+
+AWARENESS = Metric(partial(_awareness, False), "no-link", partial(_judge_links, False))
+AWARENESS_TE3 = Metric(partial(_awareness, True), "error-if-written", partial(_judge_links, True))
+ACCURACY = Metric(partial(_labels, accuracy), "label", partial(_judge_labels, True))
+F1 = Metric(partial(_labels, definite_f1), "no-answer", partial(_judge_labels, False))
+EVENTS = Metric(partial(_entities, event_counts, "extent"), None, partial(_judge_spans, "events"))
+TIMEXES = Metric(partial(_entities, timex_counts, "relaxed"), None, partial(_judge_spans, "timexes"))

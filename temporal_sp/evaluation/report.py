@@ -4,7 +4,7 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from temporal_sp.corpora.outputs import is_pair_list, read_answers, read_gold
 from temporal_sp.document.kinds import PAIR_TYPES
 from temporal_sp.document.records import Document
 from temporal_sp.evaluation.counts import Counts
+from temporal_sp.evaluation.errors import Errors
 from temporal_sp.evaluation.intervals import Difference, f1_interval, paired_test
 from temporal_sp.evaluation.metrics import Measured
 from temporal_sp.evaluation.registry import METRICS
@@ -38,6 +39,8 @@ class Score:
     contradictory: tuple[str, ...]
     missing: tuple[str, ...]
     trained_on: tuple[str, ...]
+    _sides: tuple[tuple[Document, Document], ...] = field(default=(), compare=False)
+    _pair_types: Collection[str] = field(default=PAIR_TYPES, compare=False)
 
     def __repr__(self) -> str:
         return f"<Score P {self.precision:.2f} R {self.recall:.2f} F1 {self.f1:.2f} {self.signature}>"
@@ -70,6 +73,15 @@ class Score:
         if other.signature != self.signature or list(other.documents) != list(self.documents):
             raise InputError("two scores can be compared only if they share their metric and their gold documents")
         return paired_test(self.counts, other.counts)
+
+    def errors(self) -> Errors:
+        """What cost precision or recall: `.rows` with their sentences, and `.sums` by label, pair type and distance."""
+        if (judge := METRICS[self.metric].judge) is None:
+            raise InputError(f"the metric {self.metric} does not list its errors")
+        errors = Errors()
+        for gold, system in self._sides:
+            errors.add(gold, system, judge(gold, system, self._pair_types))
+        return errors
 
     def to_json(self) -> dict[str, Any]:
         each = [measured.parts for measured in self.documents.values()]
@@ -142,6 +154,8 @@ def evaluate(
         tuple(name for name, answer in answers.items() if not satisfiable(answer.edges)),
         missing,
         trained_on,
+        tuple((truth, answers[name]) for name, truth in truths.items()),
+        pair_types,
     )
 
 
@@ -159,16 +173,16 @@ def _warn_if_unusable(ends: Counter[bool]) -> None:
 def _sides(gold: Documents, system: Documents) -> tuple[dict[str, Document], dict[str, Document]]:
     gold, system = (os.fspath(side) if isinstance(side, os.PathLike) else side for side in (gold, system))
     if not isinstance(gold, str):
-        truths = _by_id(gold, "gold")
+        truths = by_id(gold, "gold")
     elif is_pair_list(gold) and not isinstance(system, str):
         raise InputError(f"{gold}: a pair list has no text; give corpus(documents, pairs=...) as gold")
     else:
         truths = read_gold(gold, system if isinstance(system, str) else "", None, ReadOptions())
     answers = read_answers(system, truths, ReadOptions()) if isinstance(system, str) else system
-    return _by_id(truths.values(), "gold"), _by_id(answers, "system")
+    return by_id(truths.values(), "gold"), by_id(answers, "system")
 
 
-def _by_id(documents: Document | Iterable[Document], side: str) -> dict[str, Document]:
+def by_id(documents: Document | Iterable[Document], side: str) -> dict[str, Document]:
     found: dict[str, Document] = {}
     for document in [documents] if isinstance(documents, Document) else documents:
         if not isinstance(document, Document):

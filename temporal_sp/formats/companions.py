@@ -8,7 +8,9 @@ from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import read_text
 
 _ANAFORA = re.compile(r"(.+)\.[^.]+\.[^.]+\.(?:completed|inprogress)\.xml", re.IGNORECASE)
-_CONFIGURATION = re.compile(r"(annotation|visual|tools|kb_shortcuts)\.conf|(typesystem|label-studio)\.xml", re.IGNORECASE)
+_CONFIGURATION = re.compile(
+    r"(annotation|visual|tools|kb_shortcuts)\.conf|(typesystem|label-studio)\.xml", re.IGNORECASE
+)
 
 
 def anafora_name(name: str) -> str | None:

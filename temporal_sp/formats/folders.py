@@ -7,14 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from temporal_sp.formats.own_outputs import is_own_output
+from temporal_sp.formats.companions import anafora_name, is_configuration, text_beside
 from temporal_sp.formats.registry import FORMATS, readable
 from temporal_sp.runtime.errors import InputError
 
 _MOST_NAMED = 8
 
 
-def folder_suffixes(include: Sequence[str] = ()) -> list[str]:
+def folder_suffixes(include: Sequence[str] = (), only: str | None = None) -> list[str]:
     """The suffixes that are read in a folder: the usual ones, and then those of the formats that are asked for."""
+    if only:
+        return list(FORMATS[only].suffixes)
     formats = {name: FORMATS[name] for name in readable()}
     suffixes = [suffix for known in formats.values() if not known.optional for suffix in known.suffixes]
     for word in include:
@@ -46,8 +49,8 @@ class Listing:
     unreadable: list[tuple[Path, str]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, folder: Path, include: Sequence[str] = ()) -> "Listing":
-        listing, suffixes, seen = cls(), set(folder_suffixes(include)), set()
+    def of(cls, folder: Path, include: Sequence[str] = (), only: str | None = None) -> "Listing":
+        listing, suffixes, seen = cls(), set(folder_suffixes(include, only)), set()
 
         def failed(error: OSError) -> None:
             listing.unreadable.append((Path(error.filename), str(error.strerror)))
@@ -60,7 +63,9 @@ class Listing:
             seen.add(real)
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             # Word keeps a lock, ~$NAME, beside a file that is open.
-            for path in (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))):
+            paths = [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
+            texts = set() if only == "text" else set(map(text_beside, paths))
+            for path in (path for path in paths if path not in texts and not is_configuration(path)):
                 if "all" in include and path.is_file() and is_own_output(path):
                     listing.timelines += 1
                 elif path.suffix.lower() in suffixes:
@@ -95,7 +100,16 @@ def output_stems(paths: Sequence[PurePath]) -> list[PurePath]:
     usual = len(folder_suffixes())
     places = [(str(path.with_suffix("")).lower(), ranks.get(path.suffix.lower(), 0)) for path in paths]
     first = dict(sorted(places, reverse=True))
-    return [
+    stems = [
         path if rank >= usual and rank > first[stem] else path.with_suffix("")
         for path, (stem, rank) in zip(paths, places, strict=True)
     ]
+    short = [_anafora_stem(path) or stem for path, stem in zip(paths, stems, strict=True)]
+    counts = Counter(short)
+    return [brief if counts[brief] == 1 else stem for brief, stem in zip(short, stems, strict=True)]
+
+
+def _anafora_stem(path: PurePath) -> PurePath | None:
+    """Anafora gives each document a folder, and each annotator a file in it."""
+    name = anafora_name(path.name)
+    return (path.parent if path.parent.name == name else path.with_name(name)) if name else None

@@ -54,9 +54,13 @@ def to_json(document: Document) -> dict[str, Any]:
 
 
 def write_json(document: Document) -> bytes:
+    return json_line(to_json(document))
+
+
+def json_line(record: dict[str, Any]) -> bytes:
     """One line of UTF-8, so that several documents in a row are JSON Lines."""
     # Records made in Python may hold NumPy's numbers.
-    line = json.dumps(to_json(document), ensure_ascii=False, default=methodcaller("item"))
+    line = json.dumps(record, ensure_ascii=False, default=methodcaller("item"))
     return line.encode(errors="backslashreplace") + b"\n"
 
 

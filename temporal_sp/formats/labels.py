@@ -35,8 +35,8 @@ def require_known(name: str, known: Counter[str], unknown: Counter[str], scheme:
     if unknown.total() <= known.total():
         return
     what = f"labels of the scheme {scheme}" if scheme else "TimeML relations"
-    fitting = (other for other in SCHEMES if all(label_named(label, SCHEMES[other]) for label in known + unknown))
-    hint = f" (the scheme {other} has these names)" if (other := max(fitting, key="e3c".__eq__, default="")) else ""
+    fitting = [other for other in SCHEMES if all(label_named(label, SCHEMES[other]) for label in known + unknown)]
+    hint = f" (they are in {' and in '.join(fitting)})" if fitting else ""
     raise InputError(
         f"{name}: {unknown.total():,} of {(known + unknown).total():,} labels are no {what}: {listed(unknown)}; "
         f"say what they mean with --scheme NAME|FILE{hint}"

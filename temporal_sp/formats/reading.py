@@ -43,9 +43,9 @@ def sources(path: Path, options: ReadOptions = ReadOptions()) -> Iterator[Source
     """The documents of a file or folder. A file that cannot be read gives a source that fails when loaded."""
     if not path.is_dir():
         return file_sources(File(str(path), PurePath(path.stem), options, path))
-    listing = Listing.of(path, options.include)
+    listing = Listing.of(path, options.include, options.format)
     if not listing.files and not listing.unreadable:
-        expected = f"expected files that end in {', '.join(folder_suffixes(options.include))}"
+        expected = f"expected files that end in {', '.join(folder_suffixes(options.include, options.format))}"
         raise InputError(f"{path}: holds no documents; {listing.passed_over or expected}")
     return _folder_sources(path, listing, options)
 
@@ -64,6 +64,7 @@ def _folder_sources(folder: Path, listing: Listing, options: ReadOptions) -> Ite
 
 def file_sources(file: File, name: str | None = None) -> Iterator[Source]:
     """Unless the format is named, the file's suffix decides it, or else its first characters."""
+    name = name or file.options.format
     load = _read_named if name else _read_by_content
     try:
         if not (name := name or (read_as(file.path) if file.path else None)):
@@ -83,7 +84,7 @@ def _read_by_content(file: File, name: str) -> Document:
     """Several formats end in .xml."""
     if rivals := [other for other in readable() if FORMATS[other].within == name]:
         file = replace(file, content=file.data())
-        opening = file.data()[:4096].decode(file.options.encoding or "utf-8", "replace").lstrip("\ufeff").encode()
+        opening = opening_text(file.data(), file.options.encoding).encode(errors="replace")
         name = next((other for other in rivals if re.match(FORMATS[other].opening or b"", opening)), name)
     return _read_named(file, name)
 

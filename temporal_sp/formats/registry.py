@@ -16,16 +16,27 @@ class Format:
     pattern for its first bytes, by which it is known where the suffix says nothing. `writer` takes a `Document` and
     returns bytes; several of those can follow each other in one file if the format `joins`. In a folder, the files
     of an `optional` format are read only if `ReadOptions.include` asks for them.
+
+    The rest is for annotation tools. A file with the suffix of the format `within` is of this one if it has its
+    `opening`. So is a JSON object that has its `key` and no text, and `record` reads that. `files` takes a `Document`
+    and a name, and returns bytes by file name, the annotations first; `configuration` does the same for an
+    `Inventory`. In a folder, all documents go into the one file `bundle`. `scheme` is the only one that it can hold.
     """
 
     suffixes: tuple[str, ...]
     reader: str | None = None
     writer: str | None = None
     several: bool = False
-    within: str | None = None
     opening: bytes | None = None
     joins: bool = False
     optional: bool = False
+    within: str | None = None
+    record: str | None = None
+    key: str | None = None
+    files: str | None = None
+    configuration: str | None = None
+    bundle: str | None = None
+    scheme: str | None = None
 
 
 _XML_ROOT = rb"(?s)(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*-->)*+<"
@@ -75,8 +86,49 @@ FORMATS = Registry[Format](
             opening=rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:",
             optional=True,
         ),
+        "brat": Format(
+            (".ann",),
+            "temporal_sp.formats.brat.reader:read_brat",
+            files="temporal_sp.formats.brat.writer:files",
+            configuration="temporal_sp.formats.brat.writer:configuration",
+        ),
+        "anafora": Format(
+            (".xml",),
+            "temporal_sp.formats.anafora.reader:read_anafora",
+            within="tml",
+            opening=_XML_ROOT + rb"data\b.*<annotations\b",
+            files="temporal_sp.formats.anafora.writer:files",
+            configuration="temporal_sp.formats.anafora.writer:configuration",
+        ),
         "xmi": Format(
-            (".xmi",), "temporal_sp.formats.xmi.reader:read_xmi", opening=_XML_ROOT + rb"\w+:XMI\b", within="tml"
+            (".xmi", ".xml"),
+            "temporal_sp.formats.xmi.reader:read_xmi",
+            within="tml",
+            opening=_XML_ROOT + rb"\w+:XMI\b",
+            files="temporal_sp.formats.xmi.writer:files",
+            configuration="temporal_sp.formats.xmi.writer:configuration",
+        ),
+        "maven": Format(
+            (".jsonl", ".json"),
+            "temporal_sp.formats.json_files:json_sources",
+            several=True,
+            joins=True,
+            record="temporal_sp.formats.maven.reader:from_record",
+            key="tokens",
+            files="temporal_sp.formats.maven.writer:files",
+            bundle="maven.jsonl",
+            scheme="maven",
+        ),
+        "label-studio": Format(
+            (".json", ".jsonl"),
+            "temporal_sp.formats.json_files:json_sources",
+            several=True,
+            joins=True,
+            record="temporal_sp.formats.label_studio.reader:from_task",
+            key="data",
+            files="temporal_sp.formats.label_studio.writer:files",
+            configuration="temporal_sp.formats.label_studio.writer:configuration",
+            bundle="tasks.json",
         ),
         "pairs": Format((".tsv",), writer="temporal_sp.formats.pair_list:write_pair_list", joins=True),
     },
@@ -114,6 +166,11 @@ def readable() -> Iterator[str]:
 
 def writable() -> Iterator[str]:
     return (name for registry in (FORMATS, VIEWS) for name, known in registry.items() if known.writer)
+
+
+def exportable() -> Iterator[str]:
+    """What `tsp convert` writes."""
+    return (name for name, known in FORMATS.items() if known.writer or known.files)
 
 
 def output_format(name: str) -> Format:

@@ -16,13 +16,15 @@ from temporal_sp.runtime.files import decode_text, read_bytes
 class ReadOptions:
     """The text encoding (UTF-8 if None), the order of ambiguous numeric dates, and the scheme of the links' labels.
 
-    `include` names the optional formats to read in folders, by name or by suffix, or holds `all`.
+    `include` names the optional formats to read in folders, by name or by suffix, or holds `all`. With a
+    `format`, every file is read as that, and a folder's other files are passed over.
     """
 
     encoding: str | None = None
     date_order: str | None = None
     scheme: Scheme | None = None
     include: tuple[str, ...] = ()
+    format: str | None = None
 
 
 @dataclass(frozen=True)

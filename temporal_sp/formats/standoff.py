@@ -31,12 +31,13 @@ TIMEX_FEATURES = {
     "value": ("value", "val"),
     "mod": ("mod",),
 }
-_TIMEX_TYPES = ("DATE", "TIME", "DURATION", "SET")
+TIMEX_TYPES = ("DATE", "TIME", "DURATION", "SET")
 _KINDS = {
     **dict.fromkeys(("EVENT", "EVENTMENTION"), EVENT),
-    **dict.fromkeys(("TIMEX3", "TIMEX", "TIMEMENTION", "SECTIONTIME", *_TIMEX_TYPES), TIMEX),
+    **dict.fromkeys(("TIMEX3", "TIMEX", "TIMEMENTION", "TEMPORALEXPRESSION", "SECTIONTIME", *TIMEX_TYPES), TIMEX),
     **dict.fromkeys(("DOCTIME", "DCT"), CREATION_TIME),
 }
+COLOURS = {EVENT: "a6d8ff", TIMEX: "ffd98a", CREATION_TIME: "ffb36b"}
 _UNSET = ("", "N/A", "NO_VALUE")
 _DATE_LINE = "\n\nDocument time: "
 
@@ -71,6 +72,16 @@ class Standoff:
     date: str = ""
     unread: Counter[str] = field(default_factory=Counter)
 
+    def extent(self, fragments: Sequence[tuple[int, int]]) -> tuple[int, int]:
+        """A span in several fragments is read as its first, with those that only white space parts from it."""
+        (start, end), *rest = sorted(fragments)
+        for after, last in rest:
+            if self.text[end:after].strip():
+                self.unread["later fragments of spans"] += 1
+                break
+            end = max(end, last)
+        return start, end
+
 
 def kind_of(span_type: str) -> str | None:
     """EVENT, TIMEX or CREATION_TIME, if the name of a span's type says so."""
@@ -95,6 +106,9 @@ def to_document(found: Standoff, file: File, all_temporal: bool = True) -> Docum
     unread.update(f"spans of the type {span.type}" for key, span in spans.items() if key not in kinds)
     entities = {key: _entity(spans[key], kind, found.text, unread) for key, kind in kinds.items()}
     entities = _with_distinct_ids(entities)
+    if spans and not kinds:
+        types = listed(Counter(span.type for span in spans.values()))
+        log.warning("%s: no span is an EVENT or a TIMEX3, or has a temporal link: %s; see --scheme", file.name, types)
 
     links, known, unknown = [], Counter[str](), Counter[str]()
     for arc in found.arcs:
@@ -122,7 +136,7 @@ def to_document(found: Standoff, file: File, all_temporal: bool = True) -> Docum
         tuple(links),
         dct or _dated(found.date, {entity.id for entity in entities.values()}, file),
         scheme if scheme and scheme != INTERVAL else implied_scheme(link.relation for link in links),
-        unread=tuple(unread.items()),
+        unread=tuple((+unread).items()),
     )
     return validated(_without_date_line(document), file.name)
 
@@ -166,7 +180,7 @@ def _entity(span: Span, kind: str, text: str, unread: Counter[str]) -> Entity:
     place = values.pop("id", ""), span.start, span.end, text[span.start : span.end]
     if kind == EVENT:
         return Event(*place, **values | {"status": values.get("status", "").lower()})  # type: ignore[arg-type]
-    named_type = span.type.upper() if span.type.upper() in _TIMEX_TYPES else "DATE"
+    named_type = span.type.upper() if span.type.upper() in TIMEX_TYPES else "DATE"
     value = values.get("value", "")
     return Timex(*place, values.get("type", named_type), "" if value == "NONE" else value, values.get("mod", ""))
 
@@ -206,11 +220,11 @@ def _without_date_line(document: Document) -> Document:
     return replace(document, text=document.text[:end], dct=replace(dct, start=0, end=0))
 
 
-def from_document(document: Document) -> Standoff:
+def from_document(document: Document, date_line: bool = True) -> Standoff:
     """Spans are keyed by the entities' ids. A tool links only what it shows, so a creation time gets a last line."""
     text, dct = document.text, document.dct
     spans = [_span(node, EVENT if isinstance(node, Event) else TIMEX) for node in document.nodes if node is not dct]
-    if dct and dct.start == dct.end:
+    if dct and dct.start == dct.end and date_line:
         shown = " ".join(dct.text.split()) or dct.value or "unknown"
         start = len(text) + len(_DATE_LINE)
         text, dct = f"{text}{_DATE_LINE}{shown}\n", replace(dct, start=start, end=start + len(shown))

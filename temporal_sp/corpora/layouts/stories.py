@@ -6,6 +6,7 @@ from pathlib import Path
 
 from temporal_sp.corpora.layouts.building import coarse, event, one_of_several
 from temporal_sp.document.records import Document
+from temporal_sp.formats.brat.lines import parse_lines
 from temporal_sp.formats.source import File, Source
 from temporal_sp.formats.timeml.tree import Element, parse_xml
 from temporal_sp.runtime.files import read_text
@@ -25,9 +26,9 @@ _FABLES = {
 def caters_sources(file: File) -> Iterator[Source]:
     """A file holds many stories, parted by `***`."""
     text = read_text(Path(file.name).with_suffix(".txt"))
-    rows = [line.split("\t") for line in file.text().splitlines()]
-    spans = {row[0]: [*map(int, re.findall(r"\d+", row[1])[:2])] for row in rows if row[0].startswith("T")}
-    links = [re.split(r" Arg\d:", row[1].strip()) for row in rows if row[0].startswith("R")]
+    lines = parse_lines(file.text(), file.name)
+    spans = {key: bound.fragments[0] for key, bound in lines.bounds.items()}
+    links = [(link.label, link.source, link.target) for link in lines.relations]
 
     def load(name: str, start: int, end: int) -> Document:
         story = text[start:end]

@@ -1,11 +1,11 @@
 """TimeSET: brat files whose links order the starts of an article's main events."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from temporal_sp.corpora.layouts.building import coarse, event
 from temporal_sp.document.records import Document
+from temporal_sp.formats.brat.lines import parse_lines
 from temporal_sp.formats.source import File, Source
 from temporal_sp.runtime.files import read_text
 
@@ -13,10 +13,9 @@ from temporal_sp.runtime.files import read_text
 def timeset_sources(file: File) -> Iterator[Source]:
     def load() -> Document:
         """`AFTER Arg1:A Arg2:B` says that B comes after A. Events joined by COEX share their order with the rest."""
-        text, standoff = read_text(Path(file.name).with_suffix(".txt")), file.text()
-        spans = {key: (int(a), int(b)) for key, a, b in re.findall(r"^(T\d+)\t\S+ (\d+) (\d+)", standoff, re.MULTILINE)}
-        triggers = re.findall(r"^(E\d+)\t\w+:(T\d+)", standoff, re.MULTILINE)
-        links = re.findall(r"^R\d+\t(\w+) Arg1:(E\d+) Arg2:(E\d+)", standoff, re.MULTILINE)
+        text, lines = read_text(Path(file.name).with_suffix(".txt")), parse_lines(file.text(), file.name)
+        spans, triggers = {key: bound.fragments[0] for key, bound in lines.bounds.items()}, lines.triggers.items()
+        links = [(link.label, link.source, link.target) for link in lines.relations]
         groups = {name: {name} for name, _ in triggers}
         for _, a, b in (link for link in links if link[0] == "COEX"):
             groups |= dict.fromkeys(merged := groups[a] | groups[b], merged)

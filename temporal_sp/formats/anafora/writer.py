@@ -7,13 +7,11 @@ from lxml import etree
 from temporal_sp.document.records import Document
 from temporal_sp.formats.inventory import MARK, Inventory
 from temporal_sp.formats.markup import child, serialised
-from temporal_sp.formats.standoff import CREATION_TIME, EVENT, TIMEX, from_document
+from temporal_sp.formats.standoff import COLOURS, from_document
 from temporal_sp.formats.timeml.tree import Element
 
 _SCHEMA, _MODE, _SCHEMA_FILE = "Temporal", "Relation", "temporal_sp.xml"
 _ENTITIES, _RELATIONS = "TemporalEntities", "TemporalRelations"
-# The colour and the hot key of each.
-_LOOKS = {EVENT: ("a6d8ff", "e"), TIMEX: ("ffd98a", "t"), CREATION_TIME: ("ffb36b", "d")}
 
 
 def files(document: Document, name: str) -> dict[str, bytes]:
@@ -57,14 +55,14 @@ def _schema(inventory: Inventory) -> bytes:
     root = etree.Element("schema")
     definition = child(root, "definition")
     entities = child(definition, "entities", type=_ENTITIES, color="336699")
-    for kind, (colour, key) in _LOOKS.items():
-        properties = child(child(entities, "entity", type=kind, color=colour, hotkey=key), "properties")
+    for kind, colour in COLOURS.items():
+        properties = child(child(entities, "entity", type=kind, color=colour, hotkey=kind[0].lower()), "properties")
         for name, values in inventory.features(kind):
             # A first choice that is empty leaves the feature unset.
             child(properties, "property", ",".join(["", *values]), type=name, input="choice" if values else "text")
     relations = child(definition, "relations", type=_RELATIONS, color="339966")
     properties = child(child(relations, "relation", type="TLINK", color="8fd6a8", hotkey="l"), "properties")
-    end = {"input": "list", "maxlink": "1", "instanceOf": ",".join(_LOOKS)}
+    end = {"input": "list", "maxlink": "1", "instanceOf": ",".join(COLOURS)}
     child(properties, "property", type="Source", **end)
     child(properties, "property", ",".join(inventory.labels), type="Type", input="choice")
     child(properties, "property", type="Target", **end)
@@ -78,5 +76,7 @@ def _setting() -> bytes:
     for name, value in (("admin", "anaforaadmin"), ("annotator", "annotatorGroup"), ("schema", _SCHEMA)):
         child(project, name, value)
     schema = child(child(root, "schemas"), "schema", name=_SCHEMA)
-    child(child(schema, "mode", name=_MODE, needPreannotation="true"), "file", _SCHEMA_FILE)
+    # Only a mode that follows another starts from pre-annotations.
+    for mode in ({"name": "Entity"}, {"name": _MODE, "preannotation": "true", "preannotationFrom": "Entity"}):
+        child(child(schema, "mode", **mode), "file", _SCHEMA_FILE)
     return serialised(root, MARK)

@@ -7,10 +7,9 @@ from itertools import count
 from temporal_sp.document.records import Document
 from temporal_sp.formats.inventory import MARK, Inventory, is_choice
 from temporal_sp.formats.notes import as_note
-from temporal_sp.formats.standoff import CREATION_TIME, EVENT, TIMEX, Standoff, from_document
+from temporal_sp.formats.standoff import COLOURS, CREATION_TIME, EVENT, TIMEX, Standoff, from_document
 
-_COLOURS = {EVENT: "#a6d8ff", TIMEX: "#ffd98a", CREATION_TIME: "#ffb36b"}
-_ANY = "|".join(_COLOURS)
+_ANY = "|".join(COLOURS)
 # A line of an .ann file cannot hold a line end, so a span that does is written in fragments.
 _FRAGMENT = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
@@ -52,14 +51,14 @@ def configuration(inventory: Inventory) -> dict[str, bytes]:
     ]
     sections = {
         "annotation.conf": {
-            "entities": list(_COLOURS),
+            "entities": list(COLOURS),
             "relations": [*relations, "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"],
             "events": [],
             "attributes": attributes,
         },
         "visual.conf": {
             "labels": [f"{TIMEX} | Time", f"{EVENT} | Event", f"{CREATION_TIME} | Document time"],
-            "drawing": [f"{kind}\tbgColor:{colour}" for kind, colour in _COLOURS.items()],
+            "drawing": [f"{kind}\tbgColor:#{colour}" for kind, colour in COLOURS.items()],
         },
     }
     return {name: _conf(parts) for name, parts in sections.items()}

@@ -12,11 +12,10 @@ from temporal_sp.runtime.errors import InputError
 log = logging.getLogger(__name__)
 
 
-def from_task(task: Any, file: File) -> Document:
-    """The file's stem is the document's id."""
+def from_task(task: Any, file: File, name: str) -> Document:
     try:
         data, results = task["data"], _results(task, file.name)
-        found = Standoff(file.stem.name, _text(data, results, file.name), date=str(data.get("dct") or ""))
+        found = Standoff(name, _text(data, results, file.name), date=str(data.get("dct") or ""))
         _regions([item for item in results if item["type"] != "relation"], found)
         for relation in (item for item in results if item["type"] == "relation"):
             ends = str(relation["from_id"]), str(relation["to_id"])

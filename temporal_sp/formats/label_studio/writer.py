@@ -15,7 +15,7 @@ from temporal_sp.formats.standoff import COLOURS, CREATION_TIME, EVENT, TIMEX, S
 _TYPED = "value"
 
 
-def write_task(document: Document) -> bytes:
+def files(document: Document, name: str) -> dict[str, bytes]:
     """A model's work goes in as a prediction, which annotators start from, and a person's as an annotation."""
     found = from_document(document)
     task: dict[str, Any] = {"data": {"id": document.id, "text": found.text}}
@@ -24,7 +24,7 @@ def write_task(document: Document) -> bytes:
         task["predictions"] = [{"model_version": f"temporal_sp {document.prediction.model}"} | results]
     elif found.spans:
         task["annotations"] = [results]
-    return json_line(task)
+    return {f"{name}.json": json_line(task)}
 
 
 def _results(found: Standoff) -> Iterator[dict[str, Any]]:
@@ -56,7 +56,9 @@ def configuration(inventory: Inventory) -> dict[str, bytes]:
         when = {"toName": "text", "perRegion": "true", "whenTagName": "label", "whenLabelValue": owners}
         for name, values in inventory.features(kind):
             if name == _TYPED:
-                child(root, "TextArea", name=name, placeholder="2024-03-05", maxSubmissions="1", editable="true", **when)
+                child(
+                    root, "TextArea", name=name, placeholder="2024-03-05", maxSubmissions="1", editable="true", **when
+                )
             elif values:
                 choices = child(root, "Choices", name=name, showInline="true", **when)
                 for value in values:

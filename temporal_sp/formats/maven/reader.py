@@ -15,10 +15,10 @@ MAVEN = SCHEMES["maven"]
 _QUOTES = {"``": '"', "''": '"'}
 
 
-def from_record(record: Any, file: File) -> Document:
+def from_record(record: Any, file: File, name: str) -> Document:
     """Each mention is an event, with its chain as its `cluster`. A chain's links go to its first mention."""
     try:
-        return validated(_document(record, file), file.name)
+        return validated(_document(record, file, name), file.name)
     except InputError as error:
         raise InputError(f"{file.name}: {str(error).removeprefix(f'{file.name}: ')}") from error
     except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
@@ -26,7 +26,7 @@ def from_record(record: Any, file: File) -> Document:
         raise InputError(f"{file.name}: not a MAVEN-ERE record: {cause}") from error
 
 
-def _document(record: dict[str, Any], file: File) -> Document:
+def _document(record: dict[str, Any], file: File, name: str) -> Document:
     text, spans = _text(record["tokens"], record.get("sentences") or [])
 
     def place(mention: dict[str, Any]) -> tuple[str, int, int, str]:
@@ -53,11 +53,11 @@ def _document(record: dict[str, Any], file: File) -> Document:
             "causal relations": sum(map(len, (record.get("causal_relations") or {}).values())),
             "subevent relations": len(record.get("subevent_relations") or ()),
             "types of events": sum(chain.get("type", "Event") != "Event" for chain in chains),
-            "titles": int(record.get("title", file.stem.name) != file.stem.name),
+            "titles": int(record.get("title", name) != name),
         }
     )
     parts = tuple(events), tuple(timexes), tuple(links)
-    return Document(file.stem.name, text, *parts, scheme=scheme, unread=tuple((+unread).items()))
+    return Document(name, text, *parts, scheme=scheme, unread=tuple((+unread).items()))
 
 
 def _text(tokens: list[list[str]], sentences: list[str]) -> tuple[str, list[list[tuple[int, int]]]]:

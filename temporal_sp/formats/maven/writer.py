@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import Any
 
-from temporal_sp.document.records import Document, Entity
+from temporal_sp.document.records import Document, Entity, Link
 from temporal_sp.formats.json_document import json_line
 from temporal_sp.formats.maven.reader import MAVEN
 from temporal_sp.reasoning.timeline.quotes import Quotes
@@ -13,21 +13,32 @@ from temporal_sp.reasoning.timeline.quotes import Quotes
 _TOKEN = re.compile(r"\w+(?:[-'’.,]\w+)*|\S")
 
 
-def write_record(document: Document) -> bytes:
+def files(document: Document, name: str) -> dict[str, bytes]:
+    return {f"{name}.jsonl": _record(document)}
+
+
+def _record(document: Document) -> bytes:
     """A link gets the tightest of MAVEN-ERE's labels that follows from its own, or is left out if none does."""
     tokens = _Tokens(document)
     chains: dict[str, list[dict[str, Any]]] = {}
     names = {timex.id: timex.id for timex in document.timexes if timex.text.strip()}
-    timexes = [{"id": t.id, "mention": t.text, "type": t.type, **tokens.place(t)} for t in document.timexes if t.id in names]
+    timexes = [
+        {"id": t.id, "mention": t.text, "type": t.type, **tokens.place(t)} for t in document.timexes if t.id in names
+    ]
     for event in (event for event in document.events if event.text.strip()):
         names[event.id] = f"EVENT_{(event.cluster or event.id).removeprefix('EVENT_')}"
         mention = {"id": event.id, "trigger_word": event.text, **tokens.place(event)}
         chains.setdefault(names[event.id], []).append(mention)
     relations: dict[str, dict[tuple[str, str], None]] = {label: {} for label in MAVEN.definite if not label.backwards}
     for link in document.links:
-        label, source, target = MAVEN.coarse(link.relation), names.get(link.source), names.get(link.target)
+        label, source, target = (
+            MAVEN.labels[MAVEN.covering(link.relation)],
+            names.get(link.source),
+            names.get(link.target),
+        )
         if label.orders and source and target and source != target:
-            relations[label.converse if label.backwards else label][(target, source) if label.backwards else (source, target)] = None
+            turned = Link(source, target, label).under(MAVEN)
+            relations[turned.relation][turned.source, turned.target] = None
     return json_line(
         {
             "id": document.id,

@@ -21,8 +21,8 @@ from temporal_sp.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_SOURCES = ("eventinstanceid", "timeid", "eventid", "fromid", "from", "event1")
-_TARGETS = ("relatedtoeventinstance", "relatedtotime", "relatedtoevent", "toid", "to", "event2")
+SOURCES = ("eventinstanceid", "timeid", "eventid", "fromid", "from", "event1")
+TARGETS = ("relatedtoeventinstance", "relatedtotime", "relatedtoevent", "toid", "to", "event2")
 _RELATIONS = {str(relation): relation for relation in Relation if relation not in START_POINT.definite}
 _CAEVO = "{http://chambers.com/corpusinfo}"
 _COMPACT_DAY = re.compile(r"(\d{4})(0[1-9]|1[0-2])([0-3]\d(?:T\d\d:.*)?)")
@@ -169,7 +169,7 @@ class Annotation:
         for element in self.all("TLINK"):
             given = attributes(element)
             ends = (
-                next((given[key].lstrip("#") for key in keys if given.get(key)), "?") for keys in (_SOURCES, _TARGETS)
+                next((given[key].lstrip("#") for key in keys if given.get(key)), "?") for keys in (SOURCES, TARGETS)
             )
             source, target = (resolve.get(end) or resolve.get(end.lower(), end) for end in ends)
             label = given.get("reltype", given.get("relation", "")).upper().replace(" ", "_")

@@ -1,7 +1,6 @@
 """`Document` to TimeML, as an edit of the markup that it was read from."""
 
 import json
-import re
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import asdict
@@ -11,13 +10,13 @@ from lxml import etree
 
 from temporal_sp.document.records import Document, Entity, Event, Link, Timex, fresh_ids
 from temporal_sp.document.zones import in_utc
+from temporal_sp.formats.markup import clean
 from temporal_sp.formats.timeml.reader import Annotation
 from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, Run, attributes, parse_xml
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL, START_POINT, Scheme, scheme_of
 from temporal_sp.runtime.errors import InputError
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TIMEX_FIELDS = {"tid": "id", "type": "type", "value": "value", "mod": "mod"}
 _EVENT_ENDS, _TIMEX_ENDS = ("eventInstanceID", "relatedToEventInstance"), ("timeID", "relatedToTime")
 _INSTANCE_FIELDS = {key: key for key in ("tense", "aspect", "polarity", "modality", "pos")}
@@ -47,10 +46,6 @@ def holds_scheme(scheme: str | Scheme) -> bool:
     return isinstance(scheme, Scheme) or scheme == INTERVAL.name
 
 
-def _clean(text: str) -> str:
-    return _NOT_IN_XML.sub(" ", text)
-
-
 def _source(document: Document) -> Annotation:
     """The document's own markup if its text and tags still stand, else a bare frame around the text."""
     if document.markup:
@@ -60,7 +55,7 @@ def _source(document: Document) -> Annotation:
         tagged = {(node.id, node.start, node.end) for node in entities}
         if source.text == document.text and tagged <= places:
             return source
-    name, text = (escape(_clean(part), {"\r": "&#13;"}) for part in (document.id, document.text))
+    name, text = (escape(clean(part), {"\r": "&#13;"}) for part in (document.id, document.text))
     frame = f"<TimeML>\n<DOCID>{name}</DOCID>\n<TEXT>{text}</TEXT>\n</TimeML>"
     return Annotation(etree.fromstring(frame.encode(), etree.XMLParser(huge_tree=True)), document.id)
 
@@ -68,7 +63,7 @@ def _source(document: Document) -> Annotation:
 def _element(root: Element, name: str, values: dict[str, str]) -> Element:
     """A new element in the root's namespace, with those attributes that have a value."""
     namespace = root.tag[: root.tag.rfind("}") + 1]
-    return root.makeelement(namespace + name, {key: _clean(value) for key, value in values.items() if value})
+    return root.makeelement(namespace + name, {key: clean(value) for key, value in values.items() if value})
 
 
 def _append(source: Annotation, tags: list[str]) -> None:
@@ -81,7 +76,7 @@ def _append(source: Annotation, tags: list[str]) -> None:
 
 
 def _quoted(value: str) -> str:
-    return f'"{value}"' if value.replace("_", "").isalnum() else quoteattr(_clean(value))
+    return f'"{value}"' if value.replace("_", "").isalnum() else quoteattr(clean(value))
 
 
 def _remove(source: Annotation, element: Element) -> None:
@@ -100,7 +95,7 @@ def _update(element: Element, old: Entity, new: Entity, fields: dict[str, str]) 
             for spelling in [spelling for spelling in element.attrib if spelling.lower() == key]:
                 del element.attrib[spelling]
             if getattr(new, name):
-                element.set(key, _clean(in_utc(getattr(new, name))))
+                element.set(key, clean(in_utc(getattr(new, name))))
 
 
 def _tag(document: Document, root: Element, entity: Entity) -> Element:
@@ -117,7 +112,7 @@ def _write_creation_time(document: Document, source: Annotation) -> None:
         return
     if source.dct_element is not None:
         if attributes(source.dct_element).get("value", "").upper() != dct.value:
-            source.dct_element.text = _clean(dct.text)
+            source.dct_element.text = clean(dct.text)
         return
     header = next(iter(source.all("DCT")), None)
     if header is None:
@@ -126,7 +121,7 @@ def _write_creation_time(document: Document, source: Annotation) -> None:
         names = [name for name in source.all("DOCID") if name.getparent() is source.root]
         source.root.insert(source.root.index(names[0]) + 1 if names else 0, header)
     timex = _tag(document, source.root, dct)
-    timex.text = _clean(dct.text)
+    timex.text = clean(dct.text)
     if (header.text or "").strip() == dct.text:
         header.text = None
     header.append(timex)

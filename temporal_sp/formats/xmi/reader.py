@@ -90,7 +90,11 @@ class _Cas:
                 del features[name]
         layer = _type(element)
         # One layer may hold both, and tell them apart by a feature.
-        if not self.has_events and not kind_of(layer) and (name := next((name for name in features if kind_of(features[name])), None)):
+        if (
+            not self.has_events
+            and not kind_of(layer)
+            and (name := next((name for name in features if kind_of(features[name])), None))
+        ):
             layer = features.pop(name)
         if features.get("functionInDocument") in ("CREATION_TIME", "NONE"):
             layer = "DOCTIME" if features.pop("functionInDocument") == "CREATION_TIME" else layer

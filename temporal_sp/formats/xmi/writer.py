@@ -11,7 +11,11 @@ from temporal_sp.formats.standoff import CREATION_TIME, EVENT, TIMEX, from_docum
 from temporal_sp.formats.timeml.tree import Element
 from temporal_sp.formats.xmi.offsets import Offsets
 
-_NAMESPACES = {"xmi": "http://www.omg.org/XMI", "cas": "http:///uima/cas.ecore", "custom": "http:///webanno/custom.ecore"}
+_NAMESPACES = {
+    "xmi": "http://www.omg.org/XMI",
+    "cas": "http:///uima/cas.ecore",
+    "custom": "http:///webanno/custom.ecore",
+}
 _XMI, _CAS, _CUSTOM = (f"{{{namespace}}}" for namespace in _NAMESPACES.values())
 _SPECIFIER = "http://uima.apache.org/resourceSpecifier"
 _STRING, _ANNOTATION = "uima.cas.String", "uima.tcas.Annotation"
@@ -55,8 +59,8 @@ def configuration(inventory: Inventory) -> dict[str, bytes]:
     _type(types, "METADATA", _ANNOTATION, {"docName": _STRING, "docTime": _STRING})
     for layer, (slots, link) in _SLOTS.items():
         names = [name for name, _ in inventory.features(layer)] + ["functionInDocument"] * (layer == TIMEX)
-        feature = _feature(_type(types, layer, _ANNOTATION, dict.fromkeys(names, _STRING)), slots, "uima.cas.FSArray")
-        feature[1].text = f"Roles: {', '.join(inventory.labels)}"
+        features = _type(types, layer, _ANNOTATION, dict.fromkeys(names, _STRING))
+        feature = _feature(features, slots, "uima.cas.FSArray", f"Roles: {', '.join(inventory.labels)}")
         _part(feature, "elementType", f"webanno.custom.{link}")
         _part(feature, "multipleReferencesAllowed", "false")
         _type(types, link, "uima.cas.TOP", {"role": _STRING, "target": _ANNOTATION})

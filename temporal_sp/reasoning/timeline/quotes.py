@@ -21,9 +21,7 @@ class Quotes:
     def __init__(self, document: Document) -> None:
         self._text = document.text
         edges = (at for block in document.blocks if block.kind in _WHOLE_BLOCKS for at in (block.start, block.end))
-        self._cuts = sorted(
-            {0, len(self._text), *edges, *(match.end() for match in _SENTENCE_END.finditer(self._text))}
-        )
+        self.cuts = sorted({0, len(self._text), *edges, *(match.end() for match in _SENTENCE_END.finditer(self._text))})
         self._skips = sorted((block.start, block.end) for block in document.blocks if block.kind == "skip")
         self._pages = sorted((block.start, block.level) for block in document.blocks if block.kind == "page")
         self._known: dict[tuple[int, int], str] = {}
@@ -33,8 +31,8 @@ class Quotes:
         return self._pages[place - 1][1] if place else None
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        last = self._cuts[min(bisect_left(self._cuts, end), len(self._cuts) - 1)]
-        return self._cuts[bisect_right(self._cuts, start) - 1], last
+        last = self.cuts[min(bisect_left(self.cuts, end), len(self.cuts) - 1)]
+        return self.cuts[bisect_right(self.cuts, start) - 1], last
 
     def sentence(self, start: int, end: int) -> str:
         """On one line and without markup. A very long one is cut around the span."""
