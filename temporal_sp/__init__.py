@@ -11,6 +11,7 @@ from temporal_sp.runtime.version import __version__
 if TYPE_CHECKING:
     from temporal_sp.corpora.corpus import corpus
     from temporal_sp.document.records import Document, Event, Link, Timex
+    from temporal_sp.evaluation.agreement import agree
     from temporal_sp.evaluation.report import evaluate
     from temporal_sp.formats.reading import read
     from temporal_sp.formats.text import from_text
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from temporal_sp.model.timelines import timeline
     from temporal_sp.reasoning.bounds import date_bounds
     from temporal_sp.reasoning.checking import check
+    from temporal_sp.reasoning.entailment import closure
     from temporal_sp.reasoning.questions import ask
     from temporal_sp.reasoning.repair import repair
     from temporal_sp.runtime.errors import TspError
@@ -37,8 +39,10 @@ _HOMES = {
     "Scheme": "graph.schemes",
     "Timex": "document.records",
     "TspError": "runtime.errors",
+    "agree": "evaluation.agreement",
     "ask": "reasoning.questions",
     "check": "reasoning.checking",
+    "closure": "reasoning.entailment",
     "codl": "training.adaptation",
     "corpus": "corpora.corpus",
     "date_bounds": "reasoning.bounds",
@@ -63,8 +67,10 @@ __all__ = [
     "Timex",
     "TspError",
     "__version__",
+    "agree",
     "ask",
     "check",
+    "closure",
     "codl",
     "corpus",
     "date_bounds",

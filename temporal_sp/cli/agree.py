@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,9 @@ def _lines(result: dict[str, Any], output: Path | None) -> Iterator[str]:
     rows = result["disagreements"]
     rest = f"; all are in {output / _FILES[1]}" if output else "; -o DIR writes them all" * (len(rows) > _SHOWN)
     yield counted(len(rows), "disagreement") + (rest if rows else "")
-    for row in rows[:_SHOWN]:
+    # One misplaced event can fill the list, so those shown are about different ones.
+    firsts = {(row["document"], row["source"]): row for row in reversed(rows)}
+    for row in islice((row for row in rows if firsts[row["document"], row["source"]] is row), _SHOWN):
         said = (f"{row[f'{side}_annotator']}: {row[side] or 'nothing'}" for side in ("first", "second"))
         yield "\n" + one_line(f"{row['document']}, {row['kind']}. {'; '.join(said)}", 400)
         yield from (f"  {sentence}" for sentence in (row["source_sentence"], row["target_sentence"]) if sentence)

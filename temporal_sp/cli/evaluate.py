@@ -13,6 +13,7 @@ from temporal_sp.cli.options import (
     encoding_option,
     include_option,
     json_option,
+    require_writable,
     say,
     scheme_option,
     usage,
@@ -120,3 +121,9 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
         yield "\ngold \\ system " + "".join(f"{label:>14}" for label in confusion)
         for label, row in confusion.items():
             yield f"{label:<14}" + "".join(f"{count:14}" for count in row.values())
+    if errors := result.get("errors"):
+        yield f"\nerrors     {errors['count']}, in {errors['file']}"
+        for heading in (heading for heading, parts in errors.items() if isinstance(parts, dict)):
+            yield f"\n{heading.replace('_', ' '):<16}{'errors':>8}{'of':>8}{'%':>8}"
+            for name, part in errors[heading].items():
+                yield f"{name:<16}{part['errors']:8}{part['of']:8}{100 * part['errors'] / part['of']:8.1f}"

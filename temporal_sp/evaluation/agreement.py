@@ -31,6 +31,7 @@ COLUMNS = (
     *Mention().columns("source"),
     *Mention().columns("target"),
 )
+_NOTHING = Mention()
 Labelled = dict[tuple[str, str], Label]
 
 
@@ -76,7 +77,10 @@ class LabelTally:
         for (ours, theirs), count in sorted(self.confusion.items()):
             confusion.setdefault(ours, {})[theirs] = count
         return {
-            "first": self.first, "second": self.second, "both": both, "same": self.same,
+            "first": self.first,
+            "second": self.second,
+            "both": both,
+            "same": self.same,
             "contradictory": self.contradictory,
             "agreement": 100 * self.same / both if both else None,
             "kappa": self.kappa,
@@ -159,7 +163,7 @@ class Comparison:
         return self.events if isinstance(node, Event) else self.times
 
     def _note(
-        self, document: str, kind: str, said: tuple[str, str], clash: bool, source: Mention, target: Mention = Mention()
+        self, document: str, kind: str, said: tuple[str, str], clash: bool, source: Mention, target: Mention = _NOTHING
     ) -> None:
         about = document, kind, *self.annotators, *map(str, said), clash, distance(source, target) if target.id else ""
         row = dict(zip(COLUMNS, about, strict=False))

@@ -39,7 +39,7 @@ class Measured:
 class Judged(NamedTuple):
     """One link, pair or span that a metric counts, under `label`, with what each side says of it.
 
-    `kind` is empty if it is right, and else `wrong`, `missed` or `spurious`. `costs` is `precision`, `recall` or `both`.
+    `kind` is empty if it is right, else `wrong`, `missed` or `spurious`. `costs` is `precision`, `recall` or `both`.
     """
 
     source: str

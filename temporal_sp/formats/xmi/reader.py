@@ -52,7 +52,8 @@ class _Cas:
             if element.get("sofa", self.sofa) != self.sofa:
                 self.found.unread["annotations of other views"] += 1
             elif ends := next((ends for ends in _ENDS if set(ends) <= features.keys()), None):
-                self._relation(_type(element), *(self._argument(features.pop(end)) for end in ends), features)
+                source, target = (self._argument(features.pop(end)) for end in ends)
+                self._relation(_type(element), source, target, features)
             elif _type(element).upper() == "METADATA":
                 self.found.id = features.pop("docName", "") or self.found.id
                 self.found.date = features.pop("docTime", "")
@@ -90,12 +91,9 @@ class _Cas:
                 del features[name]
         layer = _type(element)
         # One layer may hold both, and tell them apart by a feature.
-        if (
-            not self.has_events
-            and not kind_of(layer)
-            and (name := next((name for name in features if kind_of(features[name])), None))
-        ):
-            layer = features.pop(name)
+        telling = [name for name, value in features.items() if kind_of(value)]
+        if telling and not self.has_events and not kind_of(layer):
+            layer = features.pop(telling[0])
         if features.get("functionInDocument") in ("CREATION_TIME", "NONE"):
             layer = "DOCTIME" if features.pop("functionInDocument") == "CREATION_TIME" else layer
         self.found.spans.append(Span(key, layer, start, end, features))
