@@ -65,12 +65,17 @@ class Export:
             return None, data
         if self.file:
             targets = {self.file: targets.pop(main), **targets}
+        main, *texts = targets
         for target in targets:
             self.guard.require_free(target)
+        # A text without annotations beside it is no earlier output, and may be the user's only copy.
+        for text in (text for text in texts if text.is_file() and not main.exists()):
+            if read_bytes(text) != targets[text]:
+                raise InputError(f"{text} is there already, and would be changed; choose another place with -o")
         # The text comes first, so that annotations are never without it.
         for target, content in reversed(targets.items()):
             self.guard.write(target, content)
-        return next(iter(targets)), data
+        return main, data
 
     def finish(self) -> list[Path]:
         """Returns the files of configuration. One that is the user's own stays."""

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from temporal_sp.formats.own_outputs import is_own_output
 from temporal_sp.formats.companions import anafora_name, is_configuration, text_beside
+from temporal_sp.formats.own_outputs import is_own_output
 from temporal_sp.formats.registry import FORMATS, readable
 from temporal_sp.runtime.errors import InputError
 

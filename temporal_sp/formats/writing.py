@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from temporal_sp.document.records import Document, require_document
-from temporal_sp.formats.registry import TIMELINE_VIEWS, Format, output_format, writable
+from temporal_sp.formats.registry import FORMATS, TIMELINE_VIEWS, Format, output_format, read_as, writable
 from temporal_sp.reasoning.timeline.records import Timeline
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import write_atomically
@@ -64,5 +64,14 @@ def write(document: Document | Timeline, path: str | os.PathLike[str], *, format
     else:
         require_document(document, "write")
         document.require_ids(link.edge[:2] for link in document.links)
+        if tool := _tool(Path(path), format):
+            imported("temporal_sp.formats.exporting:export_one")(document, Path(path), tool)
+            return
         data = rendered(document, format or implied_format(Path(path), "tml"))
     write_atomically(Path(path), data)
+
+
+def _tool(path: Path, format: str | None) -> str | None:
+    """The annotation tool that is named, or whose own suffix this is."""
+    name = format or read_as(path)
+    return name if name and name in FORMATS and FORMATS[name].files else None
