@@ -114,6 +114,7 @@ def _examine(source: "Source", save: "Save | None") -> tuple[dict[str, Any], str
 
 def _checked(source: "Source") -> tuple["Document", "Report"]:
     """What the reader warns of, such as a misspelt relation, joins the report, so that --strict sees it."""
+    from temporal_sp.formats.standoff import STRAY_LINKS
     from temporal_sp.reasoning.checking import Finding, check
     from temporal_sp.reasoning.wording import one_line
 
@@ -132,6 +133,8 @@ def _checked(source: "Source") -> tuple["Document", "Report"]:
     notes = [re.sub(r"^(?=\d)", "line ", note.removeprefix(f"{source.name}:")) for note in notes]
     if not document.events and not document.timexes and document.markup is None:
         notes.append("it has no events, times or links to check; `tsp predict` finds them in plain text")
+    if stray := dict(document.unread).get(STRAY_LINKS):
+        notes.append(f"{STRAY_LINKS} are not checked: {stray}")
     reading = (Finding("reading", (), one_line(note, 1000)) for note in notes)
     return document, replace(report, warnings=(*reading, *report.warnings))
 

@@ -59,5 +59,6 @@ def _links_lost(links: tuple[Link, ...], back: tuple[Link, ...]) -> Counter[str]
             lost["links' confidence"] += link.confidence is not None and twin.confidence is None
             lost["links' origin"] += link.origin != twin.origin
         else:
-            lost["links' exact labels" if (link.source, link.target) in joined else "links"] += 1
+            kind = "links" if link.relation.orders else "vague links"
+            lost["links' exact labels" if (link.source, link.target) in joined else kind] += 1
     return lost

@@ -3,10 +3,10 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from temporal_sp.document.kinds import STATUSES
+from temporal_sp.document.kinds import ORIGINS, STATUSES
 from temporal_sp.document.records import Document, Entity, Event, Link, Timex, fresh_ids
 from temporal_sp.formats.dates import creation_time
 from temporal_sp.formats.labels import implied_scheme, label_named, listed, require_known
@@ -38,6 +38,7 @@ _KINDS = {
     **dict.fromkeys(("DOCTIME", "DCT"), CREATION_TIME),
 }
 COLOURS = {EVENT: "a6d8ff", TIMEX: "ffd98a", CREATION_TIME: "ffb36b"}
+STRAY_LINKS = "links to what is no event or time"
 _UNSET = ("", "N/A", "NO_VALUE")
 _DATE_LINE = "\n\nDocument time: "
 
@@ -58,7 +59,7 @@ class Arc:
     source: str
     target: str
     label: str
-    confidence: float | None = None
+    features: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -88,7 +89,7 @@ def kind_of(span_type: str) -> str | None:
     return _KINDS.get(re.sub(r"[\W_]", "", span_type).upper())
 
 
-def probability(written: object) -> float | None:
+def _probability(written: object) -> float | None:
     try:
         return number if 0 <= (number := float(str(written))) <= 1 else None
     except ValueError:
@@ -110,22 +111,7 @@ def to_document(found: Standoff, file: File, all_temporal: bool = True) -> Docum
         types = listed(Counter(span.type for span in spans.values()))
         log.warning("%s: no span is an EVENT or a TIMEX3, or has a temporal link: %s; see --scheme", file.name, types)
 
-    links, known, unknown = [], Counter[str](), Counter[str]()
-    for arc in found.arcs:
-        if arc.source not in entities or arc.target not in entities:
-            unread["links to what is no event or time"] += 1
-            continue
-        label = label_named(arc.label, scheme)
-        (known if label else unknown)[arc.label] += 1
-        if label or all_temporal:
-            ends = entities[arc.source].id, entities[arc.target].id
-            links.append(Link(*ends, label or (scheme or INTERVAL).labels[-1], arc.confidence))
-    if all_temporal or not scheme:
-        require_known(file.name, known, unknown, scheme)
-    if unknown:
-        fate = "read as vague" if all_temporal else "left out"
-        log.warning("%s: links with unknown labels are %s: %s; see --scheme", file.name, fate, listed(unknown))
-
+    links = _links(found.arcs, spans, {key: entity.id for key, entity in entities.items()}, file, all_temporal, unread)
     times = {key: entity for key, entity in entities.items() if isinstance(entity, Timex)}
     dct = next((timex for key, timex in times.items() if kinds[key] == CREATION_TIME), None)
     document = Document(
@@ -139,6 +125,33 @@ def to_document(found: Standoff, file: File, all_temporal: bool = True) -> Docum
         unread=tuple((+unread).items()),
     )
     return validated(_without_date_line(document), file.name)
+
+
+def _links(
+    arcs: Iterable[Arc], spans: Container[str], ids: Mapping[str, str], file: File, typed: bool, unread: Counter[str]
+) -> list[Link]:
+    """One that names a missing span keeps that name, so that it is reported as in any other format."""
+    links, known, unknown, scheme = [], Counter[str](), Counter[str](), file.options.scheme
+    for arc in arcs:
+        if any(end in spans and end not in ids for end in (arc.source, arc.target)):
+            unread[STRAY_LINKS] += 1
+            continue
+        label = label_named(arc.label, scheme)
+        (known if label else unknown)[arc.label] += 1
+        if label or typed:
+            given = {name.lower(): value for name, value in arc.features.items()}
+            confidence, origin = _probability(given.pop("confidence", None)), given.pop("origin", "").lower()
+            unread["notes on links"] += len(given)
+            source, target = (ids.get(end, end) for end in (arc.source, arc.target))
+            relation = label or (scheme or INTERVAL).labels[-1]
+            links.append(Link(source, target, relation, confidence, origin=origin if origin in ORIGINS else ""))
+    if typed or not scheme:
+        require_known(file.name, known, unknown, scheme)
+    if unknown:
+        fate = "read as vague" if typed else "left out"
+        log.warning("%s: links with unknown labels are %s: %s; see --scheme", file.name, fate, listed(unknown))
+        unread["unknown labels of links"] += unknown.total()
+    return links
 
 
 def _by_key(found: Standoff, name: str) -> dict[str, Span]:
@@ -229,8 +242,14 @@ def from_document(document: Document, date_line: bool = True) -> Standoff:
         start = len(text) + len(_DATE_LINE)
         text, dct = f"{text}{_DATE_LINE}{shown}\n", replace(dct, start=start, end=start + len(shown))
     spans += [_span(dct, CREATION_TIME)] if dct else []
-    arcs = [Arc(link.source, link.target, str(link.relation), link.confidence) for link in document.links]
+    arcs = [Arc(link.source, link.target, str(link.relation), _provenance(link)) for link in document.links]
     return Standoff(document.id, text, spans, arcs)
+
+
+def _provenance(link: Link) -> dict[str, str]:
+    """The origin is left out where the confidence tells it."""
+    features = {} if link.confidence is None else {"confidence": str(link.confidence)}
+    return features if link.origin == ("model" if features else "user") else features | {"origin": link.origin}
 
 
 def _span(entity: Entity, kind: str) -> Span:

@@ -10,7 +10,7 @@ from temporal_sp.document.records import Document
 from temporal_sp.formats.companions import anafora_name, annotated_text
 from temporal_sp.formats.labels import label_named
 from temporal_sp.formats.source import File
-from temporal_sp.formats.standoff import Arc, Span, Standoff, probability, to_document
+from temporal_sp.formats.standoff import Arc, Span, Standoff, to_document
 from temporal_sp.formats.timeml.reader import SOURCES, TARGETS
 from temporal_sp.formats.timeml.tree import Element, parse_xml
 from temporal_sp.runtime.errors import InputError
@@ -70,4 +70,4 @@ def _arc(kind: str, relation: Element, instances: dict[str, str]) -> Arc:
         for keys in (("source", *SOURCES), ("target", *TARGETS))
     )
     label = given.get("type", given.get("reltype", "")) if kind.upper() == "TLINK" else kind
-    return Arc(source, target, label, probability(given.get("confidence")))
+    return Arc(source, target, label, {name: given[name] for name in ("confidence", "origin") if name in given})

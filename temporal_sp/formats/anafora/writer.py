@@ -31,7 +31,7 @@ def files(document: Document, name: str) -> dict[str, bytes]:
     for number, arc in enumerate(found.arcs, 1):
         fields = {"id": f"{number}@r@{name}@preannotation", "type": "TLINK", "parentsType": _RELATIONS}
         properties = {"Source": keys[arc.source], "Type": arc.label, "Target": keys[arc.target]}
-        properties |= {} if arc.confidence is None else {"Confidence": str(arc.confidence)}
+        properties |= {name.title(): value for name, value in arc.features.items()}
         _annotation(child(annotations, "relation"), fields, properties)
     return {
         f"{name}/{name}.{_SCHEMA}-{_MODE}.preannotation.completed.xml": serialised(root),
@@ -66,7 +66,8 @@ def _schema(inventory: Inventory) -> bytes:
     child(properties, "property", type="Source", **end)
     child(properties, "property", ",".join(inventory.labels), type="Type", input="choice")
     child(properties, "property", type="Target", **end)
-    child(properties, "property", type="Confidence", input="text")
+    for name in ("Confidence", "Origin"):
+        child(properties, "property", type=name, input="text")
     return serialised(root, MARK)
 
 

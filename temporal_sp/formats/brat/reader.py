@@ -7,7 +7,7 @@ from temporal_sp.formats.brat.lines import Lines, TextBound, parse_lines
 from temporal_sp.formats.companions import annotated_text
 from temporal_sp.formats.notes import from_note
 from temporal_sp.formats.source import File
-from temporal_sp.formats.standoff import EVENT, Arc, Span, Standoff, kind_of, probability, to_document
+from temporal_sp.formats.standoff import EVENT, Arc, Span, Standoff, kind_of, to_document
 from temporal_sp.runtime.errors import InputError
 
 
@@ -27,10 +27,7 @@ def read_brat(file: File) -> Document:
         found.unread["types of events"] += kind != bound.type
         found.spans.append(Span(key, kind, *found.extent(bound.fragments), features))
     for key, label, source, target in lines.relations:
-        features = _features(lines, key)
-        confidence = probability(features.pop("confidence", None))
-        found.unread["notes on links"] += len(features)
-        found.arcs.append(Arc(first.get(source, source), first.get(target, target), label, confidence))
+        found.arcs.append(Arc(first.get(source, source), first.get(target, target), label, _features(lines, key)))
     return to_document(found, file, all_temporal=False)
 
 

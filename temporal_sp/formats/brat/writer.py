@@ -33,8 +33,8 @@ def _lines(found: Standoff) -> Iterator[str]:
         yield f"#{next(notes)}\tAnnotatorNotes {key}\t{as_note(free)}"
     for number, arc in enumerate(found.arcs, 1):
         yield f"R{number}\t{_word(arc.label)} Arg1:{keys[arc.source]} Arg2:{keys[arc.target]}"
-        if arc.confidence is not None:
-            yield f"#{next(notes)}\tAnnotatorNotes R{number}\t{as_note({'confidence': arc.confidence})}"
+        if arc.features:
+            yield f"#{next(notes)}\tAnnotatorNotes R{number}\t{as_note(arc.features)}"
 
 
 def _word(label: str) -> str:

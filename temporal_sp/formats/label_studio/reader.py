@@ -6,7 +6,7 @@ from typing import Any
 from temporal_sp.document.records import Document
 from temporal_sp.formats.notes import from_note
 from temporal_sp.formats.source import File
-from temporal_sp.formats.standoff import Arc, Span, Standoff, probability, to_document
+from temporal_sp.formats.standoff import Arc, Span, Standoff, to_document
 from temporal_sp.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -14,29 +14,29 @@ log = logging.getLogger(__name__)
 
 def from_task(task: Any, file: File, name: str) -> Document:
     try:
-        data, results = task["data"], _results(task, file.name)
+        data, (results, origin) = task["data"], _results(task, file.name)
         found = Standoff(name, _text(data, results, file.name), date=str(data.get("dct") or ""))
         _regions([item for item in results if item["type"] != "relation"], found)
         for relation in (item for item in results if item["type"] == "relation"):
             ends = str(relation["from_id"]), str(relation["to_id"])
             source, target = reversed(ends) if relation.get("direction") == "left" else ends
-            labels, confidence = relation.get("labels") or [""], probability(relation.get("score"))
-            found.arcs += [Arc(source, target, str(label), confidence) for label in labels]
+            labels, features = relation.get("labels") or [""], {"confidence": str(relation.get("score"))}
+            found.arcs += [Arc(source, target, str(label), features | {"origin": origin}) for label in labels]
     except (KeyError, TypeError, AttributeError) as error:
         cause = f"it lacks the key {error}" if isinstance(error, KeyError) else "a value is of the wrong kind"
         raise InputError(f"{file.name}: not a Label Studio task: {cause}; export it as JSON, not JSON-MIN") from error
     return to_document(found, file, all_temporal=False)
 
 
-def _results(task: dict[str, Any], name: str) -> list[dict[str, Any]]:
-    """Those of the ground truth, or else of the last annotation, or else of the last prediction."""
+def _results(task: dict[str, Any], name: str) -> tuple[list[dict[str, Any]], str]:
+    """Those of the ground truth, or else of the last annotation, or else of the last prediction, and their origin."""
     done = [item for item in task.get("annotations") or task.get("completions") or () if not item.get("was_cancelled")]
     if len(done) > 1:
         log.warning("%s: has %d annotations; only the ground truth, or else the last, is read", name, len(done))
     # An export may list predictions by their numbers alone.
     predicted = [item for item in task.get("predictions") or () if isinstance(item, dict)]
     chosen = [item for item in done if item.get("ground_truth")] or done or predicted
-    return chosen[-1].get("result") or [] if chosen else []
+    return (chosen[-1].get("result") or [] if chosen else []), "" if done else "model"
 
 
 def _text(data: dict[str, Any], results: list[dict[str, Any]], name: str) -> str:

@@ -40,7 +40,7 @@ def _results(found: Standoff) -> Iterator[dict[str, Any]]:
             yield region | {"from_name": name, "type": kind, "value": place | {key: [value]}}
     for arc in found.arcs:
         ends = {"from_id": keys[arc.source], "to_id": keys[arc.target]}
-        score = {} if arc.confidence is None else {"score": arc.confidence}
+        score = {"score": float(arc.features["confidence"])} if "confidence" in arc.features else {}
         yield {"type": "relation", **ends, "direction": "right", "labels": [arc.label], **score}
 
 

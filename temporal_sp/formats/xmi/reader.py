@@ -9,7 +9,7 @@ from lxml import etree
 from temporal_sp.document.records import Document
 from temporal_sp.formats.labels import label_named
 from temporal_sp.formats.source import File
-from temporal_sp.formats.standoff import EVENT, Arc, Span, Standoff, kind_of, probability, to_document
+from temporal_sp.formats.standoff import EVENT, Arc, Span, Standoff, kind_of, to_document
 from temporal_sp.formats.timeml.tree import Element, parse_xml
 from temporal_sp.formats.xmi.offsets import Offsets
 from temporal_sp.runtime.errors import InputError
@@ -71,7 +71,7 @@ class _Cas:
         known = [value for value in given.values() if value and label_named(value, self.file.options.scheme)]
         label = next((given[name] for name in _LABELS if name in given), next(iter(known or given.values()), ""))
         if _TEMPORAL.search(layer) or label in known or layer.upper() == "RELATION":
-            self.found.arcs.append(Arc(source, target, label, probability(given.get("confidence"))))
+            self.found.arcs.append(Arc(source, target, label, {"confidence": given.get("confidence", "")}))
         else:
             self.found.unread[f"relations of the layer {layer}"] += 1
 
