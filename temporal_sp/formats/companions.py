@@ -35,3 +35,9 @@ def annotated_text(file: File, expected: str) -> str:
     if not (path := file.path and text_beside(file.path)):
         raise InputError(f"{file.name}: holds annotations but not their text; put that beside it as {expected}")
     return read_text(path, file.options.encoding)
+
+
+def versions(text: str) -> list[str]:
+    """What the text may have been when it was annotated: Git and editors change line ends, and some count a mark."""
+    plain = text.replace("\r\n", "\n")
+    return list(dict.fromkeys((text, plain, plain.replace("\n", "\r\n"), f"\ufeff{text}")))

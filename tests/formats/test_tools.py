@@ -95,7 +95,7 @@ def test_a_span_copied_with_its_note_gets_its_own_id(tmp_path):
     assert [(event.id, event.eid) for event in tsp.read(brat(tmp_path, ann)).events] == [("ei1", "e1"), ("ei2", "e2")]
 
 
-def test_anafora(tmp_path):
+def test_anafora(tmp_path, caplog):
     def entity(number, span, kind, properties=""):
         fields = f"<id>{number}@e</id><span>{span}</span><type>{kind}</type>"
         return f"<entity>{fields}<properties>{properties}</properties></entity>"
@@ -123,6 +123,12 @@ def test_anafora(tmp_path):
     (document,) = tsp.corpus(tmp_path, scheme="e3c")
     assert (document.id, said(document), document.events[1].tense) == ("note", SAID, "PAST")
     assert len(document.unread) == 3
+    (folder / "note").write_bytes(TEXT.replace("\n", "\r\n").encode())
+    assert said(tsp.corpus(tmp_path, scheme="e3c")[0]) == SAID
+    assert not caplog.text
+    (folder / "note").write_text(f"Dr X: {TEXT}")
+    tsp.corpus(tmp_path, scheme="e3c")
+    assert "spans cut through words" in caplog.text
 
 
 @pytest.mark.parametrize(

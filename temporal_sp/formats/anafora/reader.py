@@ -1,5 +1,6 @@
 """Anafora to `Document`: THYME's schema, and the one that anaforatools makes of TimeML."""
 
+import logging
 import re
 from dataclasses import replace
 from pathlib import PurePath
@@ -7,13 +8,15 @@ from pathlib import PurePath
 from lxml import etree
 
 from temporal_sp.document.records import Document
-from temporal_sp.formats.companions import anafora_name, annotated_text
+from temporal_sp.formats.companions import anafora_name, annotated_text, versions
 from temporal_sp.formats.labels import label_named
 from temporal_sp.formats.source import File
 from temporal_sp.formats.standoff import Arc, Span, Standoff, to_document
 from temporal_sp.formats.timeml.reader import SOURCES, TARGETS
 from temporal_sp.formats.timeml.tree import Element, parse_xml
 from temporal_sp.runtime.errors import InputError
+
+log = logging.getLogger(__name__)
 
 _SPAN = re.compile(r"\s*\d{1,12}\s*,\s*\d{1,12}\s*")
 
@@ -23,8 +26,13 @@ def read_anafora(file: File) -> Document:
     if root.tag != "data":
         raise InputError(f"{file.name}: not Anafora's XML: the root is <{root.tag}>, not <data>")
     name = root.findtext("info/document") or anafora_name(PurePath(file.name).name) or PurePath(file.name).stem
-    found = Standoff(name, annotated_text(file, "NAME, the part of its name before the schema's"))
-    spans = [_span(entity, found, file.name) for entity in root.iterfind("annotations/entity")]
+    entities = {entity: _fragments(entity, file.name) for entity in root.iterfind("annotations/entity")}
+    text = annotated_text(file, "NAME, the part of its name before the schema's")
+    found = Standoff(name, _as_annotated(text, [fragments[0] for fragments in entities.values()], file.name))
+    spans = [
+        Span(_field(entity, "id"), _field(entity, "type"), *found.extent(fragments), _properties(entity))
+        for entity, fragments in entities.items()
+    ]
     places = {span.key: place for place, span in enumerate(spans)}
     relations = [(_field(element, "type"), element) for element in root.iterfind("annotations/relation")]
     instances = {}
@@ -55,12 +63,25 @@ def _properties(element: Element) -> dict[str, str]:
     return {name: value for name, value in given if value not in ("", "undefined")}
 
 
-def _span(entity: Element, found: Standoff, name: str) -> Span:
+def _fragments(entity: Element, name: str) -> list[tuple[int, int]]:
     parts = _field(entity, "span").split(";")
     if not all(map(_SPAN.fullmatch, parts)):
         raise InputError(f"{name}:{entity.sourceline}: an entity needs a span such as <span>10,16</span>")
-    fragments = [(int(start), int(end)) for start, end in (part.split(",") for part in parts)]
-    return Span(_field(entity, "id"), _field(entity, "type"), *found.extent(fragments), _properties(entity))
+    return [(int(start), int(end)) for start, end in (part.split(",") for part in parts)]
+
+
+def _as_annotated(text: str, spans: list[tuple[int, int]], name: str) -> str:
+    """The file does not quote its spans, so the only check is that they start and end where words do."""
+    misfits = {version: sum(not _is_whole(version, *span) for span in spans) for version in versions(text)}
+    text = min(misfits, key=misfits.__getitem__)
+    if misfits[text] > len(spans) / 4:
+        log.warning("%s: %d of %d spans cut through words; has its text changed?", name, misfits[text], len(spans))
+    return text
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    splits_a_word = any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalpha() for edge in (start, end))
+    return end <= len(text) and not splits_a_word and text[start:end] == text[start:end].strip()
 
 
 def _arc(kind: str, relation: Element, instances: dict[str, str]) -> Arc:

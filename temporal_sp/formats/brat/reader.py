@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from temporal_sp.document.records import Document
 from temporal_sp.formats.brat.lines import Lines, TextBound, parse_lines
-from temporal_sp.formats.companions import annotated_text
+from temporal_sp.formats.companions import annotated_text, versions
 from temporal_sp.formats.notes import from_note
 from temporal_sp.formats.source import File
 from temporal_sp.formats.standoff import EVENT, Arc, Span, Standoff, kind_of, to_document
@@ -36,9 +36,8 @@ def _features(lines: Lines, key: str) -> dict[str, str]:
 
 
 def _as_annotated(text: str, lines: Lines, name: str) -> str:
-    """Git and editors change line ends, and some count a byte order mark. Each line's own words show what was seen."""
-    plain = text.replace("\r\n", "\n")
-    for version in dict.fromkeys((text, plain, plain.replace("\n", "\r\n"), f"\ufeff{text}")):
+    """Each line's own words show which version was seen."""
+    for version in versions(text):
         if all(_fits(version, bound) for bound in lines.bounds.values()):
             return version
     key, bound = next((key, bound) for key, bound in lines.bounds.items() if not _fits(text, bound))

@@ -45,7 +45,7 @@ def _document(record: dict[str, Any], file: File, name: str) -> Document:
     first, scheme = {event.cluster: event.id for event in reversed(events)}, file.options.scheme or MAVEN
     links = [
         Link(first.get(source, source), first.get(target, target), scheme[label])
-        for label, pairs in (record.get("temporal_relations") or {}).items()
+        for label, pairs in sorted((record.get("temporal_relations") or {}).items())
         for source, target in pairs
     ]
     unread = Counter(
