@@ -225,7 +225,11 @@ def _dated(written: str, taken: set[str], file: File) -> Timex | None:
 
 def _without_date_line(document: Document) -> Document:
     dct = document.dct
-    if not dct or not document.text[: dct.start].replace("\r", "\n").endswith(_DATE_LINE) or document.text[dct.end :].strip():
+    if (
+        not dct
+        or not document.text[: dct.start].replace("\r", "\n").endswith(_DATE_LINE)
+        or document.text[dct.end :].strip()
+    ):
         return document
     end = dct.start - len(_DATE_LINE)
     if any(node.end > end for node in document.nodes if node is not dct):
