@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 from temporal_sp.graph.relations import Label, Relation
 from temporal_sp.graph.schemes import INTERVAL, SCHEMES, START_POINT, Scheme, label_key
@@ -33,6 +34,10 @@ def listed(counts: Counter[str]) -> str:
 def require_known(name: str, known: Counter[str], unknown: Counter[str], scheme: Scheme | None) -> None:
     """Read as vague, such labels would all be equal, and no link could be wrong or contradict another."""
     if unknown.total() <= known.total():
+        return
+    names = [str(label) for label in (scheme.labels if scheme else Relation)]
+    # One slip of the fingers is no other set of labels.
+    if unknown.total() == 1 and get_close_matches(label_key(min(unknown)), names, 1, 0.82):
         return
     what = f"labels of the scheme {scheme}" if scheme else "TimeML relations"
     fitting = [other for other in SCHEMES if all(label_named(label, SCHEMES[other]) for label in known + unknown)]
