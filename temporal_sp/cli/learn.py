@@ -27,7 +27,8 @@ log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.option("--method", type=Registered(methods), default="ibt", show_default=True)
+@click.option("--method", type=Registered(methods), help="[default: ibt, or that of --from]")
+@click.option("--from", "start", metavar="NAME|FILE", help="Go on from this model, also to new labels.")
 @click.option("--train", metavar="CORPUS", multiple=True, help="A path or a name; repeat for more.  [default: sample]")
 @click.option("--dev", metavar="CORPUS", multiple=True, help="For tuning the filter.  [default: held out from --train]")
 @click.option("--pairs", type=FILE, help="A pair list that replaces the links of your own files.")
@@ -58,6 +59,7 @@ def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: boo
     """
     require_writable(output, force)
     from temporal_sp.cli.inputs import READING_KEYS, Inputs
+    from temporal_sp.model.file import model_path
     from temporal_sp.runtime.overwriting import Guard
     from temporal_sp.training import learn as learning
 
@@ -66,7 +68,8 @@ def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: boo
     with usage():
         inputs = Inputs.of(given)
         inputs.sources([*train, *dev])
-        Guard(inputs.files([*train, *dev]) if output.exists() else ()).require_free(output)
+        start = [model_path(given["start"])] if given["start"] is not None else []
+        Guard([*start, *inputs.files([*train, *dev])] if output.exists() else ()).require_free(output)
     model = learning.learn(
         [inputs.corpus(name, "train") for name in train or ["sample"]],
         dev=[inputs.corpus(name, "dev") for name in dev],

@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 class ScorerKind:
     """A `Scorer` class and its `Trainer` class, each as `module:name`. A model file names the kind, never a module.
 
-    `methods` are the names under which `learn` offers it; with none, it goes by the kind's own name.
+    `methods` are the names under which `learn` offers it; with none, it goes by the kind's own name. `continuer`
+    is the `Continuer` class that goes on from a model of this kind, if any can.
     """
 
     scorer: str
     trainer: str
     methods: tuple[str, ...] = ()
+    continuer: str = ""
 
 
 _BILSTM = "temporal_sp.training.neural.bilstm_method:BiLstmTrainer"
@@ -34,15 +36,19 @@ SCORERS = Registry[ScorerKind](
             "temporal_sp.scorers.sparse.linear:SparseScorer",
             "temporal_sp.training.trainer:SparseTrainer",
             ("ap", "ibt"),
+            "temporal_sp.training.sparse_continuing:SparseContinuer",
         ),
         "compact": ScorerKind(
-            "temporal_sp.scorers.compact.scorer:CompactScorer", "temporal_sp.training.compact.method:CompactTrainer"
+            "temporal_sp.scorers.compact.scorer:CompactScorer",
+            "temporal_sp.training.compact.method:CompactTrainer",
+            continuer="temporal_sp.training.compact.continuing:CompactContinuer",
         ),
         "pairwise": ScorerKind("temporal_sp.scorers.neural.pairwise:PairwiseScorer", _BILSTM),
         "gcl": ScorerKind("temporal_sp.scorers.neural.gcl:ContextScorer", _BILSTM),
         "encoder": ScorerKind(
             "temporal_sp.scorers.neural.mixture:MixedScorer",
             "temporal_sp.training.neural.encoder_method:EncoderTrainer",
+            continuer="temporal_sp.training.neural.encoder_method:EncoderContinuer",
         ),
     },
 )

@@ -21,12 +21,12 @@ from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.runtime.workers.pool import Workers
 from temporal_sp.scorers.candidates import candidate_pairs
 from temporal_sp.scorers.sparse.extraction import Extractor
-from temporal_sp.scorers.sparse.linear import Head, SparseScorer, rounded
+from temporal_sp.scorers.sparse.linear import SparseScorer, rounded
 from temporal_sp.scorers.sparse.matrix import Features
 from temporal_sp.training.calibration import SOLVER
 from temporal_sp.training.examples import Gold
 from temporal_sp.training.perceptron import Recipe
-from temporal_sp.training.sparse_training import Labelled, train_sparse
+from temporal_sp.training.sparse_training import Labelled, train_sparse, widened
 
 SETTLED = 0.01
 _DOCUMENTS_FOR_SCALE = 200
@@ -134,14 +134,8 @@ def mixed(old: SparseScorer, new: SparseScorer, head: str, gamma: float, documen
         for scorer in (old, new)
     )
     vocabulary = np.union1d(old.vocabulary, new.vocabulary)
-    heads = {name: _widened(part, old.vocabulary, vocabulary) for name, part in old.heads.items()}
-    weights, learnt = heads[head].weights, _widened(new.heads[head], new.vocabulary, vocabulary).weights
+    heads = {name: widened(part, old.vocabulary, vocabulary) for name, part in old.heads.items()}
+    weights, learnt = heads[head].weights, widened(new.heads[head], new.vocabulary, vocabulary).weights
     scale = old_spread / new_spread if new_spread else 0.0
     weights[:, :-1] = rounded(gamma * weights[:, :-1] + (1 - gamma) * scale * learnt[:, :-1])
     return SparseScorer(old.extractor, vocabulary, heads)
-
-
-def _widened(head: Head, own: Ints, vocabulary: Ints) -> Head:
-    weights = np.zeros((len(vocabulary), head.weights.shape[1]), dtype=np.float32)
-    weights[np.searchsorted(vocabulary, own)] = head.weights
-    return replace(head, weights=weights)

@@ -14,7 +14,6 @@ from temporal_sp.graph.schemes import INTERVAL, Scheme, scheme_of
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.language.pipeline import DEFAULT_PIPELINE
 from temporal_sp.model.model import Model
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.registry import imported
@@ -23,6 +22,7 @@ from temporal_sp.scorers.registry import trainer_of
 from temporal_sp.scorers.scorer import Scorer
 from temporal_sp.training.calibration import HeldOut, calibrate
 from temporal_sp.training.examples import TrainingSet
+from temporal_sp.training.origin import Origin
 from temporal_sp.training.profiles import profile_choices
 from temporal_sp.training.trainer import Finishing, Trainer
 
@@ -39,12 +39,13 @@ Trial = tuple[Scorer, Sequence[TrainingSet]]
 def learn(
     train: Corpora = "sample",
     *,
-    method: str = "ibt",
+    method: str | None = None,
+    start: Model | Name | None = None,
     dev: Corpora | None = None,
     seed: int = 0,
     folds: int = 0,
     events: bool = False,
-    spacy_model: str = DEFAULT_PIPELINE,
+    spacy_model: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     **options: Any,
@@ -53,13 +54,20 @@ def learn(
 
     A corpus is a name, a path, or documents. Temperatures and vague thresholds are chosen on `dev`, or on a fifth of
     the training documents where there is none, or with `folds` by cross-validation as well. With `events`, the model
-    also gets an event tagger of its own. `options` are those of the method.
+    also gets an event tagger of its own. `options` are those of the method, which is `ibt` unless given. With `start`,
+    training goes on from that model, by its method.
     """
     workers = Workers(jobs, scheduler)
-    trainer: Trainer = imported(trainer_of(method))(method, options, workers)
+    origin = None if start is None else Origin.of(start, method, options, workers)
+    method = origin.method if origin else method or "ibt"
+    trainer: Trainer = origin.trainer if origin else imported(trainer_of(method))(method, options, workers)
+    annotator = origin.model.annotator(find=False) if origin else Annotator(find=False)
+    annotator = replace(annotator, spacy_model=spacy_model or annotator.spacy_model, scorer=None)
     corpora = corpora_of(train, "train")
-    sets = training_sets(corpora, corpora_of(dev or (), "dev"), Annotator(spacy_model, find=False), workers)
+    sets = training_sets(corpora, corpora_of(dev or (), "dev"), annotator, workers)
     model = fit(trainer, sets, seed, folds)
+    if origin:
+        model = origin.passed_on(model, sets)
     if events:
         from temporal_sp.training.tagger import train_tagger
 
@@ -67,7 +75,7 @@ def learn(
         documents = {parsed.document.text: parsed for part in sets for parsed in part.train}
         model = replace(model, tagger=train_tagger(list(documents.values()), seed))
     settings = {"method": method, "train": [part.name for part in corpora], **model.settings}
-    return replace(model, settings=settings, spacy_model=spacy_model)
+    return replace(model, settings=settings, spacy_model=annotator.spacy_model)
 
 
 def corpora_of(given: Corpora, split: str) -> list[Corpus]:

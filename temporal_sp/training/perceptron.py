@@ -62,7 +62,10 @@ def weight_columns(schemes: Iterable[Scheme]) -> dict[Scheme, Ints]:
 
 @dataclass(frozen=True)
 class Example:
-    """One document's pairs that have a definite gold label. `matrix` has only the `features` that occur in them."""
+    """One document's pairs that have a definite gold label. `matrix` has only the `features` that occur in them.
+
+    `prior` holds scores that the learnt ones are added to, which is the same as starting from the weights behind them.
+    """
 
     head: int
     matrix: csr_array
@@ -71,6 +74,7 @@ class Example:
     gold: Ints
     problem: Problem
     stated: Bools
+    prior: Floats | float = 0.0
 
     @classmethod
     def of(cls, head: int, matrix: csr_array, flipped: Bools, gold: Ints, problem: Problem, stated: Bools) -> "Example":
@@ -116,6 +120,7 @@ class Perceptron:
         columns, pairs = self._columns[scheme], np.arange(len(example.gold))
         weights = sum(part.now[example.features] for part in parts)
         scores = turned((example.matrix @ weights)[:, columns], example.flipped, scheme).astype(np.float64)
+        scores += example.prior
         scores[pairs, example.gold] -= self.recipe.margin
         predicted = self._decode(example.problem, scores)
         wrong = np.flatnonzero(predicted != example.gold)

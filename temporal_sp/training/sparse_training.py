@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import vstack
@@ -10,7 +10,7 @@ from scipy.sparse import vstack
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Problem
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.runtime.arrays import Floats
+from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.scorers.scorer import NEVER_VAGUE
 from temporal_sp.scorers.sparse.extraction import Extractor
@@ -29,12 +29,16 @@ VAGUE_C = 0.05
 
 @dataclass(frozen=True)
 class Labelled:
-    """A training document reduced to what the learner needs, which is far smaller than its parse."""
+    """A training document reduced to what the learner needs, which is far smaller than its parse.
+
+    `prior` has the definite labels' scores under the weights that training starts from, if they are not 0.
+    """
 
     head: str
     scheme: Scheme
     gold: Gold
     features: Features
+    prior: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -96,12 +100,22 @@ def train_sparse(
     return scorer([_vague_score(part, index) for part in by_head] if recipe.learn_vague else ())
 
 
+def widened(head: Head, own: Ints, vocabulary: Ints) -> Head:
+    """The head on a vocabulary that holds its `own`."""
+    weights = np.zeros((len(vocabulary), head.weights.shape[1]), dtype=np.float32)
+    weights[np.searchsorted(vocabulary, own)] = head.weights
+    return replace(head, weights=weights)
+
+
 def _example(head: int, document: Labelled, index: Index, recipe: Recipe) -> Example:
     gold, features = document.gold, document.features
     definite = np.flatnonzero(gold.labels != document.scheme.vague)
     problem = Problem(gold.pairs[definite], document.scheme, paper=recipe.paper)
     matrix = features.matrix(index)[definite]
-    return Example.of(head, matrix, features.flipped[definite], gold.labels[definite], problem, gold.stated[definite])
+    example = Example.of(
+        head, matrix, features.flipped[definite], gold.labels[definite], problem, gold.stated[definite]
+    )
+    return example if document.prior is None else replace(example, prior=document.prior[definite])
 
 
 def _vague_score(documents: Sequence[Labelled], index: Index) -> tuple[Floats, float]:

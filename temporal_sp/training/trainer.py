@@ -62,6 +62,15 @@ class Trainer(Protocol):
         """Train on each set's `train`, logging progress and the score on its `dev`, which may be empty."""
 
 
+class Continuer(Trainer, Protocol):
+    """A trainer that goes on from a scorer. `learn` builds one as `Continuer(method, options, workers, scorer)`.
+
+    If it `keeps_heads`, those that it does not train score just as they did. Otherwise they are gone.
+    """
+
+    keeps_heads: bool
+
+
 def recipe_of(method: str, options: Mapping[str, Any]) -> Recipe:
     """A named recipe with some of its fields replaced. `without` switches feature groups off."""
     options = dict(options)
@@ -84,6 +93,7 @@ class SparseTrainer:
 
     def __init__(self, method: str, options: Mapping[str, Any], workers: Workers = Workers()) -> None:
         self.recipe, self._workers = recipe_of(method, options), workers
+        self.extractor = extractor_for(self.recipe)
         self._labelled: dict[tuple[str, int], tuple[Parsed, Labelled]] = {}
 
     @property
@@ -94,11 +104,11 @@ class SparseTrainer:
         limit = self.recipe.max_events or np.inf
         train = [(part, parsed) for part in sets for parsed in part.train if len(parsed.document.events) <= limit]
         dev = self.labelled([(part, parsed) for part in sets for parsed in part.dev])
-        return train_sparse(self.labelled(train), self.recipe, seed, partial(_report, dev))
+        return train_sparse(self.labelled(train), self.recipe, seed, partial(report_epoch, dev))
 
     def labelled(self, documents: Sequence[tuple[TrainingSet, Parsed]]) -> list[Labelled]:
         new = [(p.head, p.scheme, parsed) for p, parsed in documents if (p.head, id(parsed)) not in self._labelled]
-        results = self._workers.map(partial(_label, self.recipe, extractor_for(self.recipe)), new) if new else ()
+        results = self._workers.map(partial(_label, self.recipe, self.extractor), new) if new else ()
         for result, (head, _, parsed) in zip(results, new, strict=True):
             # Holding the parse keeps its id from being used again.
             self._labelled[head, id(parsed)] = parsed, result
@@ -110,14 +120,15 @@ def _label(recipe: Recipe, extractor: Extractor, item: tuple[str, Scheme, Parsed
     return labelled(parsed, head, scheme, recipe, extractor)
 
 
-def _report(dev: Sequence[Labelled], epoch: Epoch) -> None:
+def report_epoch(dev: Sequence[Labelled], epoch: Epoch) -> None:
     if not log.isEnabledFor(logging.INFO):
         return
     scorer, right = epoch.scorer(), dict[str, list[bool]]()
     for document in dev:
         if document.head in scorer.heads:
             gold = document.gold
-            correct = scorer.score_features(document.features, document.head)[:, :-1].argmax(axis=1) == gold.labels
+            logits = scorer.score_features(document.features, document.head)[:, :-1]
+            correct = (logits if document.prior is None else logits + document.prior).argmax(axis=1) == gold.labels
             right.setdefault(document.head, []).extend(correct[gold.stated & (gold.labels != document.scheme.vague)])
     scores = ", ".join(f"{head} {100 * np.mean(pairs):.1f}" for head, pairs in right.items() if pairs)
     log.info(

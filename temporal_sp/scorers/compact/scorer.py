@@ -29,7 +29,8 @@ TIMELINE_HEAD = "timeline"
 class CompactScorer:
     """`config` is the encoder's own, with its name and revision. The heads in `vague` have seen vague pairs.
 
-    `far` names, for a head that learnt only from nearby pairs, another that answers for pairs further apart.
+    `far` names, for a head that learnt only from nearby pairs, another that answers for pairs further apart. One
+    that no longer `attaches` was trained on without dates, and leaves them to the rules.
     """
 
     kind: ClassVar[str] = "compact"
@@ -43,6 +44,7 @@ class CompactScorer:
     sparse: SparseScorer | None = None
     mixes: Mapping[str, Mix] = field(default_factory=dict)
     far: Mapping[str, str] = field(default_factory=dict)
+    attaches: bool = True
     # The last text's pass, which finding its events and ordering them share.
     _last: list[tuple[Words, object, Encoding]] = field(default_factory=list, init=False, repr=False)
 
@@ -62,9 +64,9 @@ class CompactScorer:
         """Use it inside `one_thread`, so that no result depends on the number of workers."""
         return Judgments(Heads(self.weights), self.encoding(parsed.document, parsed.words), parsed)
 
-    def attachments(self, parsed: Parsed) -> dict[str, list[tuple[str, float]]]:
+    def attachments(self, parsed: Parsed) -> dict[str, list[tuple[str, float]]] | None:
         with one_thread():
-            return self.judgments(parsed).attachments()
+            return self.judgments(parsed).attachments() if self.attaches else None
 
     def scores(self, parsed: Parsed, pairs: Ints, head: str) -> Floats:
         with one_thread():
@@ -104,6 +106,7 @@ class CompactScorer:
             "vague": self.vague,
             "mixes": self.mixes,
             "far": self.far,
+            "attaches": self.attaches,
         }
         # By number, because a head's name need not be fit for a file's.
         arrays = {
@@ -132,6 +135,7 @@ class CompactScorer:
             settings["sparse"] and SparseScorer.from_state(settings["sparse"], arrays),
             {head: Mix(*mix) for head, mix in settings["mixes"].items()},
             settings["far"],
+            settings.get("attaches", True),
         )
 
 

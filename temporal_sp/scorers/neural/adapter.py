@@ -72,12 +72,14 @@ class Adapter(nn.Module):
         """[nodes, width], from the output of `upper`."""
         return self.project(self.dropout((vectors - self.centre.detach()) * self.gain.detach()))
 
+    def outputs(self, head: str) -> tuple[nn.Module, nn.Module]:
+        return self.shared[self._scheme_names[head]], self.own[list(self.blueprint.heads).index(head)]
+
     def forward(self, words: Tensor, node_cues: Tensor, pair_cues: Tensor, head: str) -> Tensor:
         """[pairs, labels], from [pairs, 2, width], [pairs, 2, cues] and [pairs, cues]."""
         nodes = words + self.node_cues(self.cues(node_cues.flatten(0, 1))).view_as(words)
         a, b = self.dropout(nodes).unbind(dim=1)
         hidden = self.dropout(functional.gelu(self.hidden(torch.cat([a, b, a * b, self.cues(pair_cues)], dim=1))))
-        scores = self.shared[self._scheme_names[head]](hidden) + self.own[list(self.blueprint.heads).index(head)](
-            hidden
-        )
+        shared, own = self.outputs(head)
+        scores = shared(hidden) + own(hidden)
         return scores if head in self.blueprint.vague else functional.pad(scores[:, :-1], (0, 1), value=NEVER_VAGUE)

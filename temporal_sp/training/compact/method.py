@@ -42,11 +42,14 @@ class CompactTrainer:
         return asdict(self._settings) | {"checkpoint": None}
 
     def fit(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
-        scorer = train_compact([_with_times(part) for part in sets], self._settings, seed)
+        scorer = self._encoder([_with_times(part) for part in sets], seed)
         if not (headed := [part for part in sets if has_own_head(part.scheme)]):
             return scorer
         log.info("Training the sparse model that the encoder is mixed with")
         return mixed(scorer, self._sparse.fit(headed, seed), headed)
+
+    def _encoder(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
+        return train_compact(sets, self._settings, seed)
 
     def finishing(self, sets: Sequence[TrainingSet]) -> Finishing:
         """The network finds events only if timelines have taught it to."""
@@ -68,10 +71,16 @@ def train_compact(sets: Sequence[TrainingSet], settings: CompactSettings, seed: 
     schemes: dict[str, Scheme] = {part.head: part.scheme for part in sets if has_own_head(part.scheme)}
     with seeded(seed):
         bert, vocabulary = pretrained_bert(settings.encoder, settings.layers)
-        network = Network(bert, schemes, vocabulary.unknown).to(device())
-        if not (lessons := lessons_of(sets, vocabulary)):
-            raise InputError("the training documents hold no events to learn from")
-        fit_network(network, lessons, lessons_of(sets, vocabulary, dev=True), settings, seed)
+        return trained(Network(bert, schemes, vocabulary.unknown), vocabulary, sets, settings, seed)
+
+
+def trained(
+    network: Network, vocabulary: Vocabulary, sets: Sequence[TrainingSet], settings: CompactSettings, seed: int
+) -> CompactScorer:
+    if not (lessons := lessons_of(sets, vocabulary)):
+        raise InputError("the training documents hold no events to learn from")
+    fit_network(network.to(device()), lessons, lessons_of(sets, vocabulary, dev=True), settings, seed)
+    schemes = network.schemes
     vague = {head for lesson in lessons for head, gold in lesson.labels.items() if schemes[head].vague in gold.labels}
     return quantised(network, vocabulary, tuple(sorted(vague)))
 

@@ -2,15 +2,16 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from scipy.linalg import block_diag
 from torch import Tensor
 
-from temporal_sp.graph.schemes import Scheme, scheme_json
+from temporal_sp.graph.schemes import Scheme, scheme_json, scheme_of
 from temporal_sp.inference.decoder import solve
 from temporal_sp.inference.problem import Problem, Solver
 from temporal_sp.language.parsing import Parsed
@@ -23,6 +24,7 @@ from temporal_sp.scorers.neural.hints import Hints, frequent, numbered
 from temporal_sp.scorers.neural.tensors import device, seeded, tensor, trained_weights
 from temporal_sp.scorers.neural.windows import windows_of
 from temporal_sp.training.examples import TrainingSet
+from temporal_sp.training.inheriting import namesake, translation
 from temporal_sp.training.neural.supervision import Targets, surprisal, targets_of
 
 log = logging.getLogger(__name__)
@@ -96,19 +98,53 @@ _Labelled = list[tuple[TrainingSet, Targets]]
 def train_encoder(sets: Sequence[TrainingSet], settings: EncoderSettings, seed: int) -> EncoderScorer:
     """The adapters take `seed` and the numbers after it."""
     documents = _by_document(sets)
-    if not documents:
-        raise InputError("the training documents hold no links to learn from")
     backbone = load_backbone(settings.location)
     blueprint = _blueprint(backbone, documents, settings)
+    windows = _all_windows(documents, backbone, blueprint, settings)
+    adapters = [_train(backbone, blueprint, windows, settings, seed + number) for number in range(settings.adapters)]
+    # Through its state, so that it scores with the rounded weights that its file will hold.
+    return EncoderScorer.from_state(*EncoderScorer(blueprint, adapters).state())
+
+
+def continue_encoder(
+    start: EncoderScorer, sets: Sequence[TrainingSet], settings: EncoderSettings, seed: int
+) -> EncoderScorer:
+    """Each of the first `settings.adapters` goes on, with its own depth and its old cues, under new heads."""
+    documents, backbone = _by_document(sets), load_backbone(start.blueprint.encoder)
+    wanted = _blueprint(backbone, documents, settings)
+    blueprint, adapters, windows = replace(start.blueprint, heads=wanted.heads, vague=wanted.vague), [], {}
+    for number, old in enumerate(start.adapters[: settings.adapters]):
+        own = replace(settings, layers=blueprint.top - old.frozen)
+        if old.frozen not in windows:
+            windows = {old.frozen: _all_windows(documents, backbone, blueprint, own)}
+        adapters.append(_train(backbone, blueprint, windows[old.frozen], own, seed + number, old))
+    return EncoderScorer.from_state(*EncoderScorer(blueprint, adapters).state())
+
+
+@torch.no_grad()
+def _inherit(adapter: Adapter, old: Adapter) -> None:
+    """All but the outputs are copied. A head starts as the old one with its labels, or as the finest, translated."""
+    theirs = trained_weights(old)
+    for name, weight in trained_weights(adapter).items():
+        weight.copy_(torch.zeros_like(weight) if name.startswith(("shared.", "own.")) else theirs[name])
+    schemes = {head: scheme_of(scheme) for head, scheme in old.blueprint.heads.items()}
+    for own, (head, described) in zip(adapter.own, adapter.blueprint.heads.items(), strict=True):
+        scheme = scheme_of(described)
+        source = namesake(head, scheme, schemes) or max(schemes, key=lambda name: schemes[name].vague)
+        matrix = tensor(block_diag(translation(schemes[source], scheme).T, source in old.blueprint.vague)).float()
+        for name, weight in own.named_parameters():
+            weight.copy_(matrix @ sum(getattr(layer, name) for layer in old.outputs(source)))
+
+
+def _all_windows(
+    documents: list[tuple[Parsed, _Labelled]], backbone: Backbone, blueprint: Blueprint, settings: EncoderSettings
+) -> list[_Window]:
     log.info("Passing %d documents through the frozen layers of %s", len(documents), settings.encoder)
-    windows = [
+    return [
         window
         for number, (parsed, labelled) in enumerate(documents)
         for window in _windows(number, parsed, labelled, backbone, blueprint, settings)
     ]
-    adapters = [_train(backbone, blueprint, windows, settings, seed + number) for number in range(settings.adapters)]
-    # Through its state, so that it scores with the rounded weights that its file will hold.
-    return EncoderScorer.from_state(*EncoderScorer(blueprint, adapters).state())
 
 
 def _by_document(sets: Sequence[TrainingSet]) -> list[tuple[Parsed, _Labelled]]:
@@ -120,6 +156,8 @@ def _by_document(sets: Sequence[TrainingSet]) -> list[tuple[Parsed, _Labelled]]:
             if len(gold.pairs):
                 key = parsed.document.text, parsed.document.nodes
                 documents.setdefault(key, (parsed, []))[1].append((training, gold))
+    if not documents:
+        raise InputError("the training documents hold no links to learn from")
     return list(documents.values())
 
 
@@ -177,13 +215,21 @@ def _windows(
 
 
 def _train(
-    backbone: Backbone, blueprint: Blueprint, windows: list[_Window], settings: EncoderSettings, seed: int
+    backbone: Backbone,
+    blueprint: Blueprint,
+    windows: list[_Window],
+    settings: EncoderSettings,
+    seed: int,
+    old: Adapter | None = None,
 ) -> Adapter:
     with seeded(seed) as random:
         adapter = Adapter(backbone, blueprint, settings.frozen(blueprint), settings.dropout).to(device()).eval()
-        with torch.no_grad():
-            sample = windows[:: max(len(windows) // 24, 1)]
-            adapter.standardise(torch.cat([adapter.upper(window.lower, window.places) for window in sample]))
+        if old:
+            _inherit(adapter, old)
+        else:
+            with torch.no_grad():
+                sample = windows[:: max(len(windows) // 24, 1)]
+                adapter.standardise(torch.cat([adapter.upper(window.lower, window.places) for window in sample]))
         epoch = _epoch(windows, blueprint, settings.repeats)
         steps = settings.epochs * -(-len(epoch) // settings.windows_a_step)
         weights = list(trained_weights(adapter).values())

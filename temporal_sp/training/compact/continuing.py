@@ -1,0 +1,58 @@
+"""Going on from a compact model. The whole network is trained, so only the heads that the new data teach are kept."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import torch
+
+from temporal_sp.graph.schemes import Scheme
+from temporal_sp.runtime.workers.pool import Workers
+from temporal_sp.scorers.compact.scorer import CompactScorer
+from temporal_sp.scorers.neural.tensors import seeded
+from temporal_sp.training.compact.export import restore
+from temporal_sp.training.compact.fitting import CompactSettings
+from temporal_sp.training.compact.method import CompactTrainer, trained
+from temporal_sp.training.compact.network import Network
+from temporal_sp.training.compact.pretrained import blank_bert
+from temporal_sp.training.compact.targets import has_own_head
+from temporal_sp.training.examples import TrainingSet
+from temporal_sp.training.inheriting import namesake
+from temporal_sp.training.options import configured, refuse_fixed
+from temporal_sp.training.sparse_continuing import SparseContinuer
+from temporal_sp.training.trainer import SparseTrainer
+
+_SETTINGS = CompactSettings(epochs=6, rate=2e-4)
+
+
+class CompactContinuer(CompactTrainer):
+    keeps_heads = False
+
+    def __init__(self, method: str, options: Mapping[str, Any], workers: Workers, start: CompactScorer) -> None:
+        refuse_fixed(options, "encoder", "layers")
+        # A configuration leaves out what is as in BERT, such as its 12 layers.
+        shape = {"encoder": start.config["base_model_name"], "layers": start.config.get("num_hidden_layers", 12)}
+        self._start, self._settings = start, configured(replace(_SETTINGS, **shape), method, options)
+        self._sparse = (
+            SparseContinuer("ibt", {}, workers, start.sparse, keeps_heads=False)
+            if start.sparse
+            else SparseTrainer("ibt", {}, workers)
+        )
+
+    def _encoder(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
+        schemes = {part.head: part.scheme for part in sets if has_own_head(part.scheme)}
+        with seeded(seed):
+            scorer = trained(network_of(self._start, schemes), self._start.vocabulary, sets, self._settings, seed)
+        events = (event for part in sets for parsed in part.train for event in parsed.document.events)
+        return replace(scorer, attaches=any(event.salience is not None for event in events))
+
+
+def network_of(scorer: CompactScorer, schemes: Mapping[str, Scheme]) -> Network:
+    """With these heads. One whose labels are new has no outputs of its own yet, and scores by Allen's relations."""
+    network = Network(blank_bert(dict(scorer.config)), schemes, scorer.vocabulary.unknown)
+    restore(network, scorer.encoder.graph)
+    sources = {f"own {head}": namesake(head, scheme, scorer.schemes) for head, scheme in schemes.items()}
+    for name, weight in network.heads.weights.items():
+        if name not in sources or sources[name]:
+            weight.data.copy_(torch.tensor(scorer.weights[f"own {sources[name]}" if name in sources else name]))
+    return network
