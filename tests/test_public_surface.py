@@ -11,7 +11,7 @@ from temporal_sp.cli.main import COMMANDS
 from temporal_sp.cli.main import tsp as group
 
 RELEASED = Path(__file__).parent / "fixtures" / "public-surface.txt"
-METHODS = ("predict", "explain", "save")
+METHODS = ("predict", "explain", "scores", "save")
 
 
 def arguments(name, function):

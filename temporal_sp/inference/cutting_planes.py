@@ -1,5 +1,7 @@
 """The fast exact solver: start from each pair's best label, and add only the rows that get broken."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from temporal_sp.inference.branching import Branching
@@ -12,10 +14,13 @@ from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.runtime.errors import ContradictionError
 
 
-def solve_by_cutting_planes(problem: Problem, scores: Floats, budget: Budget) -> Decoded:
+def solve_by_cutting_planes(
+    problem: Problem, scores: Floats, budget: Budget, fallback: Callable[[Problem, Floats, Floats], Ints] = best_effort
+) -> Decoded:
     """Maximise Σ scores[pair, label] over the consistent labellings.
 
-    A labelling that is best under some of the rows and breaks none of the others is best under all of them.
+    A labelling that is best under some of the rows and breaks none of the others is best under all of them. At the
+    limit, `fallback` makes a consistent one from the scores and the last solution.
     """
     base = scores.argmax(axis=1)
     rows = _broken_rows(problem, base)
@@ -45,7 +50,7 @@ def solve_by_cutting_planes(problem: Problem, scores: Floats, budget: Budget) ->
             return problem.answer(scores, labels)
     if outcome is Outcome.INFEASIBLE:
         raise ContradictionError("no consistent labelling exists: too many labels are ruled out")
-    return problem.answer(scores, best_effort(problem, scores, shares), float(best.sum()) - least_cost * scale)
+    return problem.answer(scores, fallback(problem, scores, shares), float(best.sum()) - least_cost * scale)
 
 
 def _broken_rows(problem: Problem, labels: Ints) -> Rows:

@@ -56,7 +56,7 @@ def greedy_labels(problem: Problem, guide: Floats) -> Ints:
             usable = (label for label in choices if guide[pair, label] > -np.inf)
             labels[pair] = next((label for label in usable if closure.add(i, j, scheme.labels[label])), scheme.vague)
         frontier.leave(range(first, first + _BLOCK))
-    return _fill_in(problem, _withdrawn(problem, labels, guide) if problem.given else labels)
+    return filled_in(problem, _withdrawn(problem, labels, guide) if problem.given else labels)
 
 
 def _withdrawn(problem: Problem, labels: Ints, guide: Floats) -> Ints:
@@ -121,7 +121,7 @@ class _Frontier:
         return self.closure.point(point, 0) if is_date else self.closure.point(point >> 1, point & 1)
 
 
-def _fill_in(problem: Problem, labels: Ints) -> Ints:
+def filled_in(problem: Problem, labels: Ints) -> Ints:
     """Replace vague wherever a triangle's other two sides entail a label, which is all that can still be broken."""
     while len(broken := problem.broken(labels)):
         triangles = problem.triangles[:, broken]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from temporal_sp.graph.relations import Label
 from temporal_sp.graph.schemes import INTERVAL, Scheme, paper_table
 from temporal_sp.inference.given import Given, spread
 from temporal_sp.runtime.arrays import Bools, Floats, Ints
@@ -55,13 +56,14 @@ class Decoded:
     """One label number for each pair, and their total score.
 
     `optimal` is False if the solver reached its limit. The labels are consistent even then, and no consistent
-    labelling scores more than `bound`.
+    labelling scores more than `bound`. `decode` also gives the labels themselves, as `relations`.
     """
 
     labels: Ints
     objective: float
     optimal: bool
     bound: float
+    relations: tuple[Label, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

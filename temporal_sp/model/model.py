@@ -25,6 +25,7 @@ from temporal_sp.language.events import EventTagger
 from temporal_sp.language.parsing import Parsed, Words
 from temporal_sp.language.pipeline import DEFAULT_PIPELINE
 from temporal_sp.model.file import Contents, read_model, write_model
+from temporal_sp.model.scores import Scores, pair_scores
 from temporal_sp.reasoning.checking import require_consistent
 from temporal_sp.reasoning.questions import find
 from temporal_sp.runtime.arrays import Ints
@@ -166,6 +167,19 @@ class Model:
         if not len(pairs) or not len(parsed.words):
             return np.zeros((len(pairs), len(scheme_of(profile.scheme).labels)))
         return self.scorer.scores(parsed, pairs, profile.head)
+
+    def scores(
+        self, document: Document, pairs: Iterable[tuple[str, str]] | None = None, *, profile: str | None = None
+    ) -> Scores:
+        """The labels' probabilities before the constraints, for `pairs` or else for those that `predict` would weigh."""
+        require_document(document, "scores")
+        chosen = self.profile_named(profile, _asked_scheme(document, "keep", None))[1]
+        document = _with_pairs(document, pairs)
+        parsed = self.annotator(find=document.pairs is None, profile=chosen)(document)
+        task = _task(parsed, chosen, "replace")
+        return pair_scores(
+            task, self._scores(parsed, task.pairs, chosen), chosen, None if pairs is None else document.pairs
+        )
 
     def explain(self, document: Document, source: str, target: str, *, profile: str | None = None) -> Explanation:
         """Why `source` stands to `target` as the document's link says or, if it has none, as the scorer would."""

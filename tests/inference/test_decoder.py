@@ -189,7 +189,7 @@ def test_no_pairs():
     ("pairs", "scores", "options", "message"),
     [
         ([(0, 1)], np.zeros((1, 5)), {}, r"shape \[1, 6\]"),
-        ([(0.5, 1)], np.zeros((1, 6)), {}, "integers"),
+        ([(0, 1, 2)], np.zeros((1, 6)), {}, "source, target"),
         ([(1, 1)], np.zeros((1, 6)), {}, "itself"),
         ([(0, 1), (1, 0)], np.zeros((2, 6)), {}, "twice"),
         ([(0, 1)], [[0, np.nan, 0, 0, 0, 0]], {}, "NaN"),

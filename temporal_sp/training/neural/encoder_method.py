@@ -49,7 +49,9 @@ class EncoderContinuer(EncoderTrainer):
     keeps_heads = False
 
     def __init__(self, method: str, options: Mapping[str, Any], workers: Workers, start: MixedScorer) -> None:
-        shape = {name: getattr(start.encoder.blueprint, name) for name in ("encoder", "window", "rank", "scale", "width")}
+        shape = {
+            name: getattr(start.encoder.blueprint, name) for name in ("encoder", "window", "rank", "scale", "width")
+        }
         refuse_fixed(options, *shape, "layers", "least_cue_count")
         self._start, count = start.encoder, len(start.encoder.adapters)
         self._settings = configured(replace(EncoderSettings(adapters=count), **shape), method, options)
