@@ -35,7 +35,7 @@ _COUNTS = ("documents", "links", "contradictory", "warnings", "removed", "failed
 @click.command()
 @click.argument("names", metavar="PATH|CORPUS...", nargs=-1, required=True)
 @click.option("--strict", is_flag=True, help="Also fail on warnings: dangling ids, self-links, links against values.")
-@click.option("--repair", is_flag=True, help="Write copies with the fewest links removed. Needs -o.")
+@click.option("--repair", is_flag=True, help="Write copies without the least trusted links. Needs -o.")
 @click.option("-o", "--output", metavar="FILE|DIR", help="Where the repaired copies go.")
 @click.option("--pairs", type=FILE, help="Check the links of this pair list, in place of the documents' own.")
 @scheme_option
@@ -107,7 +107,8 @@ def _examine(source: "Source", save: "Save | None") -> tuple[dict[str, Any], str
         record |= {"optimal": mended.optimal}
         counts["removed"] = len(removed)
         if removed:
-            how = "the fewest possible" if mended.optimal else "not proven the fewest: the search reached its limit"
+            least = "the fewest" if all(link.confidence is None for link in document.links) else "the least trusted"
+            how = f"{least} possible" if mended.optimal else f"not proven {least}: the search reached its limit"
             lines += [f"{name}: removed {counted(len(removed), 'link')}, {how}:", *(f"  {step}" for step in removed)]
     return record, "".join(f"{line}\n" for line in lines) + "\n" * bool(lines), counts
 
@@ -174,4 +175,4 @@ def _summary(tally: Counter[str], output: str | None) -> str:
     line = f"{counted(tally['documents'], 'document')} with {counted(tally['links'], 'link')}: {', '.join(found)}."
     if output and tally["failed"] < tally["documents"]:
         return f"{line} Removed {counted(tally['removed'], 'link')} and wrote {output}."
-    return f"{line} To remove the fewest links, add --repair -o DIR." if tally["contradictory"] else line
+    return f"{line} To remove the least trusted links, add --repair -o DIR." if tally["contradictory"] else line

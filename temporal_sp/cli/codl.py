@@ -46,6 +46,7 @@ def codl(
     if train and given["model_name"]:
         raise click.UsageError("give either --model or --train, not both")
     from temporal_sp.cli.inputs import Inputs
+    from temporal_sp.graph.schemes import scheme_of
     from temporal_sp.language.pipeline import DEFAULT_PIPELINE
     from temporal_sp.model.model import load
     from temporal_sp.runtime.overwriting import Guard
@@ -68,7 +69,14 @@ def codl(
         model = load(given["model_name"] or "default", spacy_model=given["spacy_model"])
         log.info("Starting from the model %s", model.name)
     with usage():
-        model.profile_named(given["profile"])
-    options = {key: given[key] for key in ("profile", "gamma", "rounds", "date_order") if given[key] is not None}
+        name, profile = model.profile_named(given["profile"], given["scheme"])
+    if given["scheme"] and not train and scheme_of(profile.scheme) != given["scheme"]:
+        raise click.UsageError(
+            f"the profile {name} of {model.name} has no {given['scheme']} labels, and unlabelled text cannot teach "
+            "them; give a model from `tsp learn --from`, or --train"
+        )
+    options = {"profile": name} | {
+        key: given[key] for key in ("gamma", "rounds", "date_order") if given[key] is not None
+    }
     adaptation.codl(texts, model, dev=held, teacher=teacher, **options, **shared).save(output)
     finish(output, raw.failed + gold.failed)

@@ -93,7 +93,8 @@ Entity = Event | Timex
 class Link:
     """`source relation target`, by entity id. `confidence` is None for a link that no model scored.
 
-    `origin` is `user`, `dates` or `model`. Unless it is given, a link with a confidence is a model's.
+    `origin` is `user`, `dates` or `model`. Unless it is given, a link with a confidence is a model's. `extra` holds
+    the keys of its JSON that are not ours.
     """
 
     source: str
@@ -102,6 +103,7 @@ class Link:
     confidence: float | None = None
     id: str = field(default="", compare=False)
     origin: str = field(default="", compare=False, repr=False)
+    extra: Mapping[str, object] | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if type(self.relation) not in (Relation, OwnLabel):
@@ -171,6 +173,8 @@ class Document:
     date_order: str | None = field(default=None, repr=False, compare=False)
     timezone: str | None = field(default=None, repr=False, compare=False)
     dangling: tuple[tuple[int, Link], ...] = field(default=(), repr=False, compare=False)
+    # The keys of its JSON that are not ours: each event's or time's under its id, and its own under None.
+    extra: Mapping[str | None, Mapping[str, object]] = field(default_factory=dict, repr=False, compare=False)
     markup: bytes | None = field(default=None, repr=False, compare=False)
     reserved: tuple[tuple[int, int], ...] = field(default=(), repr=False, compare=False)
     unread: tuple[tuple[str, int], ...] = field(default=(), repr=False, compare=False)

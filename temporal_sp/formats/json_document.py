@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, fields, replace
 from operator import methodcaller
 from typing import Any, TypeVar
@@ -25,6 +25,10 @@ Record = TypeVar("Record", Event, Timex)
 _FIELDS = {kind: fields(kind) for kind in (Event, Timex)}
 _LIST_KEYS = ("events", "timexes", "pairs", "blocks")
 _JSON_NAMES = {"event_class": "class"}
+_KEYS = {kind: frozenset(_JSON_NAMES.get(field.name, field.name) for field in own) for kind, own in _FIELDS.items()}
+_KEYS[Event] |= {"bounds"}
+_LINK_KEYS = frozenset("source target relation confidence origin id".split())
+_DOCUMENT_KEYS = frozenset("format version id text dct events timexes scheme links pairs prediction blocks".split())
 _CONVERSIONS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("eid", "modality", "timex", "offset", "cluster", "summary", "lemma"), str),
     **dict.fromkeys(("status", "when_basis"), str.lower),
@@ -38,19 +42,21 @@ def to_json(document: Document) -> dict[str, Any]:
         bounds = {event: asdict(found) for event, found in date_bounds(document).items()}
     except ContradictionError:
         bounds = {}
-    return {
+    extra = document.extra
+    record = {
         "format": FORMAT,
         "version": VERSION,
         "id": document.id,
         "text": document.text,
-        "dct": _entity_json(document.dct) if document.dct else None,
-        "events": [_entity_json(event) | {"bounds": bounds.get(event.id)} for event in document.events],
-        "timexes": [_entity_json(timex) for timex in document.timexes],
+        "dct": _entity_json(document.dct, extra) if document.dct else None,
+        "events": [_entity_json(event, extra) | {"bounds": bounds.get(event.id)} for event in document.events],
+        "timexes": [_entity_json(timex, extra) for timex in document.timexes],
         "scheme": scheme_json(document.scheme),
         "links": [_link_json(link) for link in (*document.links, *(link for _, link in document.dangling))],
         "pairs": document.pairs,
         "prediction": asdict(document.prediction) if document.prediction else None,
     } | ({"blocks": list(map(asdict, document.blocks))} if document.blocks else {})
+    return {**record, **extra.get(None, {})}
 
 
 def write_json(document: Document) -> bytes:
@@ -66,13 +72,14 @@ def json_line(record: dict[str, Any]) -> bytes:
 
 def _link_json(link: Link) -> dict[str, Any]:
     record = {"source": link.source, "target": link.target, "relation": link.relation, "confidence": link.confidence}
-    return record | {"origin": link.origin} | ({"id": link.id} if link.id else {})
+    return {**record, "origin": link.origin, **({"id": link.id} if link.id else {}), **(link.extra or {})}
 
 
-def _entity_json(entity: Event | Timex) -> dict[str, Any]:
+def _entity_json(entity: Event | Timex, extra: Mapping[str | None, Mapping[str, object]]) -> dict[str, Any]:
     """What only some models say of an event is left out where it is not known."""
     values = ((field, getattr(entity, field.name)) for field in _FIELDS[type(entity)])
-    return {_JSON_NAMES.get(f.name, f.name): value for f, value in values if not f.kw_only or value != f.default}
+    record = {_JSON_NAMES.get(f.name, f.name): value for f, value in values if not f.kw_only or value != f.default}
+    return {**record, **extra.get(entity.id, {})}
 
 
 def parse_json(text: str, name: str) -> Any:
@@ -110,6 +117,7 @@ def from_json(value: Any, name: str, default_id: str, options: ReadOptions = Rea
             pairs=None if given.get("pairs") is None else tuple((str(a), str(b)) for a, b in given["pairs"]),
             prediction=Prediction(**given["prediction"]) if given.get("prediction") else None,
             blocks=tuple(_block(item, text) for item in given.get("blocks") or ()),
+            extra=_extra(value, given),
         )
     except KeyError as error:
         raise InputError(f"{name}: an event, time or link lacks the key {error}") from error
@@ -135,6 +143,19 @@ def _object(value: Any, name: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise InputError(f"{name}: expected a JSON object, found {json.dumps(value)[:40]}")
     return {key.strip().lower(): item for key, item in value.items()}
+
+
+def _foreign(value: dict[str, Any], ours: frozenset[str]) -> dict[str, Any]:
+    return {key: item for key, item in value.items() if key.strip().lower() not in ours}
+
+
+def _extra(value: dict[str, Any], given: dict[str, Any]) -> dict[str | None, dict[str, Any]]:
+    """The user's own keys, which are written back as they came."""
+    found: dict[str | None, dict[str, Any]] = {None: _foreign(value, _DOCUMENT_KEYS)}
+    created = [{"id": "t0"} | given["dct"]] if isinstance(given.get("dct"), dict) else []
+    for kind, items in ((Event, given.get("events")), (Timex, given.get("timexes")), (Timex, created)):
+        found |= {str(_object(item, "")["id"]): _foreign(item, _KEYS[kind]) for item in items or ()}
+    return {owner: keys for owner, keys in found.items() if keys}
 
 
 def _entity(kind: type[Record], value: Any, text: str, in_text: bool = True) -> Record:
@@ -191,4 +212,5 @@ def _link(value: Any, scheme: Scheme) -> Link:
         raise InputError(f"the confidence {confidence!r} is not a number from 0 to 1")
     relation = scheme[given["relation"]] if isinstance(scheme.reference, Scheme) else given["relation"]
     details = (str(given.get(key) or "") for key in ("id", "origin"))
-    return Link(str(given["source"]), str(given["target"]), relation, confidence, *details)
+    extra = _foreign(value, _LINK_KEYS) or None
+    return Link(str(given["source"]), str(given["target"]), relation, confidence, *details, extra=extra)

@@ -176,7 +176,8 @@ class Model:
         chosen = self.profile_named(profile, _asked_scheme(document, "keep", None))[1]
         document = _with_pairs(document, pairs)
         parsed = self.annotator(find=document.pairs is None, profile=chosen)(document)
-        task = _task(parsed, chosen, "replace")
+        parsed, held = (parsed, ()) if document.events else self._dated(parsed)
+        task = _task(parsed, chosen, "replace", held)
         return pair_scores(
             task, self._scores(parsed, task.pairs, chosen), chosen, None if pairs is None else document.pairs
         )

@@ -14,7 +14,7 @@ from temporal_sp.runtime.errors import ContradictionError
 
 log = logging.getLogger(__name__)
 
-_ADVICE = "Correct the mistake, or remove the fewest links with `tsp check --repair FILE -o DIR`."
+_ADVICE = "Correct the mistake, or remove the least trusted links with `tsp check --repair FILE -o DIR`."
 
 
 @dataclass(frozen=True, slots=True)

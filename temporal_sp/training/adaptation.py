@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from temporal_sp.document.records import Document
+from temporal_sp.graph.schemes import scheme_of
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
@@ -140,7 +141,7 @@ def codl(
 
 
 def _teaching(teacher: Model, name: str, student: Profile) -> tuple[Scorer, Profile]:
-    profile = teacher.profile_named(name if name in teacher.profiles else None)[1]
+    profile = teacher.profile_named(name if name in teacher.profiles else None, scheme_of(student.scheme))[1]
     if profile.scheme != student.scheme:
         raise InputError(f"the teacher gives {profile.scheme} labels, and the profile {name} needs {student.scheme}")
     return teacher.scorer, profile

@@ -58,6 +58,8 @@ def gold_pairs(parsed: Parsed, scheme: Scheme, *, window: int = 1, far: float = 
     ends = list(map(tuple, pairs.tolist()))
     said = np.array([stated.get(pair, -1) for pair in ends], dtype=np.int64)
     labels = np.array([scheme.entailed(closure, i, j) for i, j in ends], dtype=np.int64)
+    # Where labels nest, the closure may know a tighter one than the annotator chose. Theirs is the one to learn.
+    labels = np.where((said >= 0) & (said != scheme.vague), said, labels)
     if not close:
         labels[said == scheme.vague] = scheme.vague
     known = (labels != scheme.vague) | (said == scheme.vague)
@@ -65,7 +67,7 @@ def gold_pairs(parsed: Parsed, scheme: Scheme, *, window: int = 1, far: float = 
 
 
 def _close(document: Document, scheme: Scheme) -> tuple[Closure, dict[tuple[int, ...], int]]:
-    """The closure of the coarse labels, and the label that each annotated pair was given, in either direction."""
+    """The closure of the coarse labels, and the label that each annotated pair was given, from its first node."""
     closure, trimmed = Closure(), 0
     stated: dict[tuple[int, ...], int] = {}
     for link in document.links:
@@ -74,7 +76,9 @@ def _close(document: Document, scheme: Scheme) -> tuple[Closure, dict[tuple[int,
         if not closure.add(source, target, label):
             trimmed += 1
         elif label.orders or not link.relation.orders:
-            stated[min(source, target), max(source, target)] = scheme.number(label)
+            stated[min(source, target), max(source, target)] = scheme.number(
+                label if source < target else label.converse
+            )
     if trimmed:
         log.warning("%s: gold links that contradict earlier ones are left out of training: %d", document.id, trimmed)
     return closure, stated

@@ -31,7 +31,7 @@ def write_table(document: Document) -> bytes:
         blocks.append(
             [
                 f"The links contradict each other, so there is no order and no dates; {line.report.verdict}",
-                "`tsp check --repair` removes the fewest links that mend it.",
+                "`tsp check --repair` removes the least trusted links to mend it.",
             ]
         )
     elif document.events:

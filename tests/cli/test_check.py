@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -142,3 +143,16 @@ def test_a_pair_list_is_checked_in_place_of_the_documents_links(harbour):
     result = check(str(harbour), "--pairs", "pairs.tsv", "--repair", "-o", "mended.tsv")
     assert (result.exit_code, "these 3 links cannot all be true" in result.stdout) == (1, True)
     assert len(Path("mended.tsv").read_text().splitlines()) == 2
+
+
+def test_a_repaired_file_loses_the_least_trusted_link_and_keeps_the_users_own_fields():
+    given = json.loads(write_json(replace(CIRCLE, dct=document("a", dct="2024-03-01").dct))) | {"Ward": {"beds": [1]}}
+    for number, item in enumerate([*given["events"], *given["links"], given["dct"]]):
+        item["Note"] = number
+    for link, confidence in zip(given["links"], (None, 0.55, 0.9), strict=True):
+        link |= {"confidence": confidence, "origin": None}
+    Path("own.json").write_text(json.dumps(given))
+    assert "removed 1 link, the least trusted possible" in check("own.json", "--repair", "-o", "new.json").stdout
+    mended = json.loads(Path("new.json").read_text())
+    assert mended["Ward"] == given["Ward"]
+    assert [item["Note"] for item in [*mended["events"], *mended["links"], mended["dct"]]] == [0, 1, 2, 3, 5, 6]

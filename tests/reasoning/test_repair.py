@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from temporal_sp.corpora.corpus import corpus
 from temporal_sp.document.records import Prediction
@@ -25,6 +26,53 @@ def test_repair_equals_brute_force(edges):
     assert len(result.removed) == len(edges) - most
     assert models(4, edges_of(result.document.links))
     assert sorted(edges_of(result.document.links + result.removed)) == sorted(edges)
+
+
+TRUST = [(None, "user"), (0.3, "user"), (1.0, "dates"), (0.0, "model"), (0.4, "model"), (0.55, "model"), (0.9, "model")]
+
+
+def lost(links):
+    """By the definition: the confidence lost from people's links, then from the dates', then from a model's."""
+    return [
+        round(
+            sum(1 if link.confidence is None else link.confidence or 1e-4 for link in links if link.origin == origin), 4
+        )
+        for origin in ("user", "dates", "model")
+    ]
+
+
+@given(edge_lists(max_size=8), st.lists(st.sampled_from(TRUST), min_size=8, max_size=8))
+def test_repair_by_trust_equals_brute_force(edges, trust):
+    story = of_edges(edges)
+    links = [replace(link, confidence=c, origin=o) for link, (c, o) in zip(story.links, trust, strict=False)]
+    result = repair(replace(story, links=tuple(links)))
+    choices = (gone for size in range(len(links) + 1) for gone in combinations(range(len(links)), size))
+    ranked = sorted((lost([links[n] for n in gone]), gone) for gone in choices)
+    least = next(cost for cost, gone in ranked if models(4, [e for n, e in enumerate(edges) if n not in gone]))
+    assert result.optimal
+    assert lost(result.removed) == least
+    assert models(4, edges_of(result.document.links))
+
+
+def test_many_sure_links_of_a_model_go_before_one_of_a_person():
+    story = document("a b c d", "d BEFORE a, a BEFORE b 0.99, b BEFORE d 1, a BEFORE c 1, c BEFORE d 0.98")
+    assert repair(story).removed == (story.links[1], story.links[4])
+
+
+def test_a_link_whose_confidence_was_taken_away_is_a_persons():
+    story = document("a b c", "a BEFORE b 0.5, b BEFORE c 1, c BEFORE a 0.9")
+    links = (replace(story.links[0], confidence=None), *story.links[1:])
+    assert repair(replace(story, links=links)).removed == links[2:]
+
+
+def test_at_a_limit_peoples_links_still_come_first(monkeypatch):
+    monkeypatch.setattr(repairing, "MAX_ROUNDS", 1)
+    links = tournament().links
+    mixed = tuple(link if link.source == "x5" else replace(link, confidence=0.9, origin="model") for link in links)
+    result = repair(replace(tournament(), links=mixed))
+    assert not result.optimal
+    assert {link.origin for link in result.removed} == {"model"}
+    assert satisfiable(result.document.edges)
 
 
 def test_one_early_link_goes_rather_than_the_many_that_it_contradicts():

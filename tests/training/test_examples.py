@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 
 import temporal_sp as tsp
-from temporal_sp import Link, Relation
+from temporal_sp import Link, Relation, Scheme
 from temporal_sp.graph.schemes import INTERVAL
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.training.examples import gold_pairs
+from tests.reasoning.documents import document
 
 
 @pytest.fixture
@@ -18,6 +19,15 @@ def labels(harbour):
         return {(ids[i], ids[j]): INTERVAL.labels[label] for (i, j), label in zip(gold.pairs, gold.labels, strict=True)}
 
     return of
+
+
+def test_an_annotators_label_stands_where_the_closure_knows_a_tighter_one():
+    scheme = Scheme.load("e3c")
+    links = [("a", "b", "CONTAINS"), ("b", "c", "CONTAINS"), ("a", "c", "OVERLAP"), ("d", "c", "BEGINS-ON")]
+    story = replace(document("a b c d"), scheme=scheme, links=tuple(Link(a, b, scheme[r]) for a, b, r in links))
+    gold = gold_pairs(Annotator(find=False)(story), scheme)
+    assert gold.pairs[gold.stated].tolist() == [[0, 1], [0, 2], [1, 2], [2, 3]]
+    assert [scheme.labels[n] for n in gold.labels[gold.stated]] == ["CONTAINS", "OVERLAP", "CONTAINS", "BEGINS-ON_INV"]
 
 
 def test_gold_is_coarse_and_closed_and_leaves_unlinked_pairs_out(labels):

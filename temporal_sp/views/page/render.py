@@ -114,5 +114,5 @@ def _skipped(timeline: Timeline) -> str:
 
 
 def _contradiction(report: Report) -> str:
-    text = "These links cannot all be true. The order below leaves out as few as will mend that."
+    text = "These links cannot all be true. The order below leaves out the least trusted, to mend that."
     return "" if report.consistent else _notice(text, list(map(str, report.cycle)), "contradiction")
