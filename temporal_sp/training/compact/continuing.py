@@ -1,4 +1,4 @@
-"""Going on from a compact model. The whole network is trained, so only the heads that the new data teach are kept."""
+"""Going on from a compact model. What all heads read is trained, so only the heads that the new data teach are kept."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ import torch
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.runtime.workers.pool import Workers
 from temporal_sp.scorers.compact.scorer import CompactScorer
+from temporal_sp.scorers.mix import Mix
 from temporal_sp.scorers.neural.tensors import seeded
 from temporal_sp.training.compact.export import restore
 from temporal_sp.training.compact.fitting import CompactSettings
@@ -22,27 +23,40 @@ from temporal_sp.training.options import configured, refuse_fixed
 from temporal_sp.training.sparse_continuing import SparseContinuer
 from temporal_sp.training.trainer import SparseTrainer
 
-_SETTINGS = CompactSettings(epochs=6, rate=2e-4)
+_SETTINGS = CompactSettings(epochs=6, rate=3e-4)
 
 
 class CompactContinuer(CompactTrainer):
-    keeps_heads = False
+    """A user's documents are few, so it `refits` on all of them, and trains only the upper half of the encoder."""
+
+    refits, keeps_heads = True, False
 
     def __init__(self, method: str, options: Mapping[str, Any], workers: Workers, start: CompactScorer) -> None:
         refuse_fixed(options, "encoder", "layers")
         # A configuration leaves out what is as in BERT, such as its 12 layers.
         shape = {"encoder": start.config["base_model_name"], "layers": start.config.get("num_hidden_layers", 12)}
         self._start, self._settings = start, configured(replace(_SETTINGS, **shape), method, options)
+        self._mixes: dict[str, Mix] = {}
         self._sparse = (
             SparseContinuer("ibt", {}, workers, start.sparse, keeps_heads=False)
             if start.sparse
             else SparseTrainer("ibt", {}, workers)
         )
 
+    def fit(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
+        """A head with no dev documents keeps the mix of the last fit, which its temperature was chosen for."""
+        scorer = super().fit(sets, seed)
+        self._mixes |= {part.head: scorer.mixes[part.head] for part in sets if part.dev and part.head in scorer.mixes}
+        return replace(scorer, mixes={**scorer.mixes, **self._mixes})
+
     def _encoder(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
         schemes = {part.head: part.scheme for part in sets if has_own_head(part.scheme)}
         with seeded(seed):
-            scorer = trained(network_of(self._start, schemes), self._start.vocabulary, sets, self._settings, seed)
+            network = network_of(self._start, schemes)
+            layers = network.bert.encoder.layer
+            for lower in (network.marks, network.bert.embeddings, layers[: len(layers) // 2]):
+                lower.requires_grad_(False)
+            scorer = trained(network, self._start.vocabulary, sets, self._settings, seed)
         events = (event for part in sets for parsed in part.train for event in parsed.document.events)
         return replace(scorer, attaches=any(event.salience is not None for event in events))
 
