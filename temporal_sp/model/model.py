@@ -155,7 +155,9 @@ class Model:
         if not consistent:
             log.warning("%s: without the ILP, the links contradict each other", document.id)
         note = Prediction(self.name, name, decision.optimal, consistent, document.id in self.training_documents)
-        return replace(task.document, links=found, scheme=asked or chosen.scheme, prediction=note, dangling=())
+        return replace(
+            task.document, links=found, scheme=asked or chosen.scheme, prediction=note, dangling=(), extra={}
+        )
 
     def _dated(self, parsed: Parsed) -> tuple[Parsed, tuple[Link, ...]]:
         """With the events' dates, and the links that the text's offsets give. A scorer may know where times belong."""
@@ -171,7 +173,7 @@ class Model:
     def scores(
         self, document: Document, pairs: Iterable[tuple[str, str]] | None = None, *, profile: str | None = None
     ) -> Scores:
-        """The labels' probabilities before the constraints, for `pairs` or else for those that `predict` would weigh."""
+        """The labels' probabilities before the constraints, for `pairs` or else for the candidate pairs."""
         require_document(document, "scores")
         chosen = self.profile_named(profile, _asked_scheme(document, "keep", None))[1]
         document = _with_pairs(document, pairs)

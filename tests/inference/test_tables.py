@@ -105,7 +105,7 @@ def test_a_pair_fixed_as_vague_takes_no_part():
 
 @pytest.mark.parametrize("last", [("c", "a", "BEFORE"), ("c", "b", "VAGUE")])
 def test_fixed_links_that_clash_are_named(last):
-    with pytest.raises(ContradictionError, match="fixed link between . and c"):
+    with pytest.raises(ContradictionError, match=r"fixed link between . and c"):
         tsp.decode(PAIRS, COLUMNS, fixed=[("a", "b", "BEFORE"), ("b", "c", "BEFORE"), last])
 
 

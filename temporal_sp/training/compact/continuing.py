@@ -11,6 +11,7 @@ from temporal_sp.runtime.workers.pool import Workers
 from temporal_sp.scorers.compact.scorer import CompactScorer
 from temporal_sp.scorers.mix import Mix
 from temporal_sp.scorers.neural.tensors import seeded
+from temporal_sp.scorers.sparse.linear import SparseScorer
 from temporal_sp.training.compact.export import restore
 from temporal_sp.training.compact.fitting import CompactSettings
 from temporal_sp.training.compact.method import CompactTrainer, trained
@@ -36,18 +37,15 @@ class CompactContinuer(CompactTrainer):
         # A configuration leaves out what is as in BERT, such as its 12 layers.
         shape = {"encoder": start.config["base_model_name"], "layers": start.config.get("num_hidden_layers", 12)}
         self._start, self._settings = start, configured(replace(_SETTINGS, **shape), method, options)
-        self._mixes: dict[str, Mix] = {}
         self._sparse = (
             SparseContinuer("ibt", {}, workers, start.sparse, keeps_heads=False)
             if start.sparse
             else SparseTrainer("ibt", {}, workers)
         )
 
-    def fit(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
-        """A head with no dev documents keeps the mix of the last fit, which its temperature was chosen for."""
-        scorer = super().fit(sets, seed)
-        self._mixes |= {part.head: scorer.mixes[part.head] for part in sets if part.dev and part.head in scorer.mixes}
-        return replace(scorer, mixes={**scorer.mixes, **self._mixes})
+    def _mixed(self, scorer: CompactScorer, sparse: SparseScorer, sets: Sequence[TrainingSet]) -> CompactScorer:
+        """Evenly. Fitted weights punish an encoder for being too sure, though it is right more often."""
+        return replace(scorer, sparse=sparse, mixes=dict.fromkeys(scorer.schemes, Mix()))
 
     def _encoder(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
         schemes = {part.head: part.scheme for part in sets if has_own_head(part.scheme)}

@@ -46,7 +46,10 @@ class CompactTrainer:
         if not (headed := [part for part in sets if has_own_head(part.scheme)]):
             return scorer
         log.info("Training the sparse model that the encoder is mixed with")
-        return mixed(scorer, self._sparse.fit(headed, seed), headed)
+        return self._mixed(scorer, self._sparse.fit(headed, seed), headed)
+
+    def _mixed(self, scorer: CompactScorer, sparse: SparseScorer, sets: Sequence[TrainingSet]) -> CompactScorer:
+        return mixed(scorer, sparse, sets)
 
     def _encoder(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
         return train_compact(sets, self._settings, seed)
