@@ -75,8 +75,6 @@ def codl(
             f"the profile {name} of {model.name} has no {given['scheme']} labels, and unlabelled text cannot teach "
             "them; give a model from `tsp learn --from`, or --train"
         )
-    options = {"profile": name} | {
-        key: given[key] for key in ("gamma", "rounds", "date_order") if given[key] is not None
-    }
-    adaptation.codl(texts, model, dev=held, teacher=teacher, **options, **shared).save(output)
+    options = {key: given[key] for key in ("gamma", "rounds", "date_order") if given[key] is not None}
+    adaptation.codl(texts, model, dev=held, profile=name, teacher=teacher, **options, **shared).save(output)
     finish(output, raw.failed + gold.failed)

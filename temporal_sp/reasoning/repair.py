@@ -9,6 +9,7 @@ c is a link's confidence, or 1. People's links are solved for first, then those 
 the earlier costs held. So no number of a model's links outweighs one of a person's.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
@@ -150,7 +151,7 @@ def _search(
     return removed, at_least, False
 
 
-def _greedy(edges: list[Edge], costs: Floats, suspects: set[int]) -> list[int]:
+def _greedy(edges: Sequence[Edge], costs: Floats, suspects: set[int]) -> list[int]:
     """The positions of the links that contradict more trusted ones. In each rank the suspects are taken last."""
     closure, ranks, sureness = Closure(), costs.argmax(axis=0).tolist(), costs.max(axis=0).tolist()
     order = sorted(range(len(edges)), key=lambda n: (ranks[n], n in suspects, -sureness[n]))
