@@ -55,7 +55,7 @@ def codl(
 
     names = [*unlabeled, *train, *dev]
     with usage():
-        raw, gold = Inputs.of(given | {"pairs": None}), Inputs.of(given)
+        raw, gold = Inputs.of(given | {"pairs": None}, texts_first=True), Inputs.of(given)
         gold.sources(names)
         Guard(gold.files(names) if output.exists() else ()).require_free(output)
     texts = [raw.corpus(name, "train") for name in unlabeled]

@@ -42,21 +42,22 @@ class Inputs:
         scheme: Scheme | None = None,
         timezone: str | None = None,
         include: str | None = None,
+        texts_first: bool = False,
     ) -> None:
         require_encoding(encoding)
         require_timezone(timezone)
         self.timezone = timezone
-        self.options = ReadOptions(encoding, date_order, scheme, included(include))
+        self.options = ReadOptions(encoding, date_order, scheme, included(include), texts_first=texts_first)
         self.dating = Dating.of(dct, dct_from, self.options)
         self.pairs = read_pair_list(pairs, encoding, scheme) if pairs else None
         self._tables = [Path(table) for table in (pairs, dct_from) if table]
         self.failed = 0
 
     @classmethod
-    def of(cls, given: Mapping[str, Any], every_suffix: bool = False) -> "Inputs":
+    def of(cls, given: Mapping[str, Any], every_suffix: bool = False, texts_first: bool = False) -> "Inputs":
         """From the parameters of a command. With `every_suffix`, folders are read as by `--include all`."""
         given = {**given, "include": "all"} if every_suffix else given
-        return cls(**{key: given.get(key) for key in READING_KEYS})
+        return cls(**{key: given.get(key) for key in READING_KEYS}, texts_first=texts_first)
 
     def sources(self, names: Sequence[str], output: str | None = None) -> Iterator[Source]:
         """A name that stands for nothing is an error at once, before any document is read."""
@@ -122,7 +123,7 @@ class Inputs:
         return Corpus(name if family else Path(name).name, family or "custom", documents)
 
     def _listed(self, folder: Path) -> list[Path]:
-        return Listing.of(folder, self.options.include, self.options.format).files
+        return Listing.of(folder, self.options).files
 
     def _prepared(self, source: Source) -> Source:
         source = self.dating.apply(source) if self.dating else source

@@ -73,7 +73,7 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
     from temporal_sp.runtime.workers.pool import Workers
 
     with usage():
-        inputs = Inputs.of(given)
+        inputs = Inputs.of(given, texts_first=True)
         sources: Iterator[Source] = inputs.sources(names, output)
         if not resume:
             inputs.require_apart(names, output)

@@ -6,21 +6,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from temporal_sp.formats.own_outputs import is_own_output
 from temporal_sp.formats.companions import anafora_name, is_configuration, text_beside
 from temporal_sp.formats.own_outputs import is_own_output
 from temporal_sp.formats.registry import FORMATS, readable
+from temporal_sp.formats.source import ReadOptions
 from temporal_sp.runtime.errors import InputError
 
 _MOST_NAMED = 8
+_ANNOTATIONS = (".ann", ".xmi")
 
 
-def folder_suffixes(include: Sequence[str] = (), only: str | None = None) -> list[str]:
+def folder_suffixes(include: Sequence[str] = (), only: str | None = None, texts_first: bool = False) -> list[str]:
     """The suffixes that are read in a folder: the usual ones, and then those of the formats that are asked for."""
     if only:
         return list(FORMATS[only].suffixes)
     formats = {name: FORMATS[name] for name in readable()}
     suffixes = [suffix for known in formats.values() if not known.optional for suffix in known.suffixes]
+    suffixes = [suffix for suffix in suffixes if not (texts_first and suffix in _ANNOTATIONS)]
     for word in include:
         asked = [known for name, known in formats.items() if word in ("all", name) or f".{word}" in known.suffixes]
         if not asked:
@@ -50,8 +52,9 @@ class Listing:
     unreadable: list[tuple[Path, str]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, folder: Path, include: Sequence[str] = (), only: str | None = None) -> "Listing":
-        listing, suffixes, seen = cls(), set(folder_suffixes(include, only)), set()
+    def of(cls, folder: Path, options: ReadOptions = ReadOptions()) -> "Listing":
+        listing, seen = cls(), set()
+        suffixes = set(folder_suffixes(options.include, options.format, options.texts_first))
 
         def failed(error: OSError) -> None:
             listing.unreadable.append((Path(error.filename), str(error.strerror)))
@@ -65,9 +68,9 @@ class Listing:
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             # Word keeps a lock, ~$NAME, beside a file that is open.
             paths = [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
-            texts = set() if only == "text" else set(map(text_beside, paths))
+            texts = {text_beside(path) for path in paths if path.suffix.lower() in suffixes}
             for path in (path for path in paths if path not in texts and not is_configuration(path)):
-                if "all" in include and path.is_file() and is_own_output(path):
+                if "all" in options.include and path.is_file() and is_own_output(path):
                     listing.timelines += 1
                 elif path.suffix.lower() in suffixes:
                     listing.files.append(path)

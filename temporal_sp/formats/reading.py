@@ -43,7 +43,7 @@ def sources(path: Path, options: ReadOptions = ReadOptions()) -> Iterator[Source
     """The documents of a file or folder. A file that cannot be read gives a source that fails when loaded."""
     if not path.is_dir():
         return file_sources(File(str(path), PurePath(path.stem), options, path))
-    listing = Listing.of(path, options.include, options.format)
+    listing = Listing.of(path, options)
     if not listing.files and not listing.unreadable:
         expected = f"expected files that end in {', '.join(folder_suffixes(options.include, options.format))}"
         raise InputError(f"{path}: holds no documents; {listing.passed_over or expected}")
@@ -51,9 +51,14 @@ def sources(path: Path, options: ReadOptions = ReadOptions()) -> Iterator[Source
 
 
 def _folder_sources(folder: Path, listing: Listing, options: ReadOptions) -> Iterator[Source]:
-    if listing.others:
+    if listing.passed_over:
         # Whoever asks for everything expects that nothing is left out.
-        log.log(logging.WARNING if "all" in options.include else logging.INFO, "%s: %s", folder, listing.passed_over)
+        log.log(
+            logging.WARNING if "all" in options.include and listing.others else logging.INFO,
+            "%s: %s",
+            folder,
+            listing.passed_over,
+        )
     for path, cause in listing.unreadable:
         error = InputError(f"{path}: the folder cannot be read: {cause}")
         yield File(str(path), path.relative_to(folder) / "folder", options, path).failing(error)

@@ -17,7 +17,8 @@ class ReadOptions:
     """The text encoding (UTF-8 if None), the order of ambiguous numeric dates, and the scheme of the links' labels.
 
     `include` names the optional formats to read in folders, by name or by suffix, or holds `all`. With a
-    `format`, every file is read as that, and a folder's other files are passed over.
+    `format`, every file is read as that, and a folder's other files are passed over. With `texts_first`, a folder's
+    `.ann` and `.xmi` files are optional too, so that the texts beside them are read as texts.
     """
 
     encoding: str | None = None
@@ -25,6 +26,7 @@ class ReadOptions:
     scheme: Scheme | None = None
     include: tuple[str, ...] = ()
     format: str | None = None
+    texts_first: bool = False
 
 
 @dataclass(frozen=True)

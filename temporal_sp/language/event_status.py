@@ -15,8 +15,8 @@ _PLANNING = frozenset(
 _PLANS = re.compile(r"\b(action (items|plan)|next steps|to[- ]?dos?|recommendations|future work)\b", re.IGNORECASE)
 _NOBODY = ("nobody", "nothing", "none")
 _CONDITIONS = {"if", "unless", "whether"}
-# To hide an event that happened costs more than to show one that did not, so the others need this much.
-_SURE_UNREAL = 0.55
+# The chance of not having happened from which an event is marked so. Chosen on dev documents.
+_SURE_UNREAL = 0.35
 
 
 def lists_of_plans(document: Document) -> list[range]:

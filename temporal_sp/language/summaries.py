@@ -93,7 +93,9 @@ class _Clauses:
         if (
             argument
             and words.tags[parent].startswith("VB")
-            and (words.lemmas[parent] in _LIGHT_VERBS or len(self._noun_phrase(top)) < 3)
+            and (
+                words.lemmas[parent] in _LIGHT_VERBS or (len(self._noun_phrase(top)) < 3 and parent not in self._events)
+            )
         ):
             return self._top(parent)
         return top

@@ -82,11 +82,22 @@ def test_today_in_a_message_is_its_own_date():
 
 
 @pytest.mark.parametrize(
-    ("probability", "expected"), [(0.95, ("1921", "inferred")), (0.6, ("1921", "likely")), (0.3, ("", ""))]
+    ("probability", "expected"), [(0.95, ("1921", "likely")), (0.6, ("1921", "likely")), (0.3, ("", ""))]
 )
 def test_a_model_s_attachment_counts_by_its_probability(probability, expected):
     event = dated("It later burned. The mill opened in 1921.", ["burned"], {"burned": [("t1", probability)]}).events[0]
     assert (event.when, event.when_basis) == expected
+
+
+def test_a_model_s_attachment_is_sure_only_where_a_rule_agrees():
+    text = "The mill opened in 1921. It burned."
+    guessed, agreed = (dated(text, ["burned"], {"burned": [("t1", chance)]}).events[0] for chance in (0.6, 0.95))
+    assert (guessed.when_basis, agreed.when, agreed.when_basis) == ("likely", "1921", "inferred")
+
+
+def test_a_date_before_a_name_dates_the_sentence():
+    event = dated("It was 1801. In May 1801 Nelson sent the lugger to Riga.", ["sent"]).events[0]
+    assert (event.when, event.when_basis) == ("1801-05", "stated")
 
 
 def test_stamps_on_an_unknown_day_still_order_their_lines():

@@ -100,7 +100,8 @@ def test_finding_by_id_and_by_words():
         "timexes": [{"id": "t1", "start": 22, "end": 35}],
     }
     story = from_json(record, "story", "story")
-    names = {"ei3": "ei3", "EI3": "ei3", "e1": "ei1", " rained": "ei2", "march 4": "t1", "DCT": "t0", "rain": "ei2", "Bo said": "ei3"}
+    names = {"ei3": "ei3", "EI3": "ei3", "e1": "ei1", " rained": "ei2", "march 4": "t1", "DCT": "t0"}
+    names |= {"rain": "ei2", "Bo said": "ei3"}
     assert {name: find(story, name).id for name in names} == names
     with pytest.raises(InputError, match=r"(?s)give its id.*ei1  Ann \[said\] it.*ei3  ….*Bo \[said\] no"):
         find(story, "said")

@@ -29,8 +29,9 @@ def find_entry(timeline: Timeline, name: str | Entry) -> Entry:
     closest = max((closeness for closeness, _ in fits), default=0)
     found = [entry for closeness, entry in fits if closeness == closest]
     found = [entry for entry in found if entry.status == "happened"] or found
-    if len(found) == 1:
-        return found[0]
+    # A light verb and its noun, as in "underwent surgery", tell one thing in the same words.
+    if found and len({(entry.summary, entry.mentions[0].quote) for entry in found}) == 1:
+        return max(found, key=lambda entry: entry.salience)
     if not found:
         hint = "; it may be among those left out, so ask the documents or a timeline made with --all" * bool(
             timeline.left_out

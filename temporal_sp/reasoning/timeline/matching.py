@@ -1,5 +1,6 @@
 """Which accounts in different documents tell one event, by its word, its participants and places, and its date."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -38,6 +39,7 @@ SAME = 0.5
 # Sources that date one event differently seldom differ by more than this, unless it can happen only once.
 _SLIP = 31 * DAY
 _ONLY_ONCE = frozenset(map(family, "born died founded sank buried".split()))
+_FOR_A_TIME = re.compile(r"\b(since|until|till|again|yet|before|longer|anymore)\b", re.IGNORECASE)
 _TERMS, _ALONG_A_TERM, _NEIGHBOURS, _MOST_OF_A_WORD = 25, 12, 24, 12
 
 
@@ -126,6 +128,8 @@ def compared(documents: Sequence[Document], accounts: Sequence[Account]) -> Iter
 def _may_be_one(x: _Told, y: _Told, repeated: bool) -> bool:
     """Dates that clash are a disagreement only if all else is the same. Otherwise they are two occasions."""
     first, second = x.account, y.account
+    if first.status != second.status and (_is_denied_for_a_time(first) or _is_denied_for_a_time(second)):
+        return False
     apart = gap(first.window, second.window) if first.window and second.window else 0
     if first.date and second.date and clashes(first.date, second.date):
         same = (
@@ -135,6 +139,11 @@ def _may_be_one(x: _Told, y: _Told, repeated: bool) -> bool:
         )
         return same and (apart <= _SLIP or x.word in _ONLY_ONCE)
     return apart <= _SLIP or not (first.date or second.date) or _overlap(x.sentence, y.sentence) >= 0.5
+
+
+def _is_denied_for_a_time(account: Account) -> bool:
+    """A text such as "it had not been serviced since May" does not deny that it ever was."""
+    return account.status == "denied" and bool(_FOR_A_TIME.search(account.mentions[0].quote))
 
 
 def _likeness(x: _Told, y: _Told, documents: float, repeats: int) -> Likeness:

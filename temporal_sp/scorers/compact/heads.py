@@ -31,6 +31,7 @@ TIMEML, TIMELINE, STATUS, KEY, UNDATED = 0, 1, slice(2, 5), 5, 6
 RELATIONS, SAME, WITHIN = slice(0, len(ALLEN)), len(ALLEN), len(ALLEN) + 1
 _HIDDEN, _PRODUCT = 256, 96
 _PLACES = np.cumprod([1, *FACT_SIZES[:-1]])
+# Reversed, each relation becomes one whose starts are in the other order. Saved weights depend on this pairing.
 _TURNED = np.array([*reversed(range(len(ALLEN))), SAME, WITHIN])
 
 

@@ -30,7 +30,7 @@ class CompactScorer:
     """`config` is the encoder's own, with its name and revision. The heads in `vague` have seen vague pairs.
 
     `far` names, for a head that learnt only from nearby pairs, another that answers for pairs further apart. One
-    that no longer `attaches` was trained on without dates, and leaves them to the rules.
+    that never `attaches` was trained on without dates, and leaves them to the rules.
     """
 
     kind: ClassVar[str] = "compact"

@@ -54,9 +54,7 @@ class CompactContinuer(CompactTrainer):
             layers = network.bert.encoder.layer
             for lower in (network.marks, network.bert.embeddings, layers[: len(layers) // 2]):
                 lower.requires_grad_(False)
-            scorer = trained(network, self._start.vocabulary, sets, self._settings, seed)
-        events = (event for part in sets for parsed in part.train for event in parsed.document.events)
-        return replace(scorer, attaches=any(event.salience is not None for event in events))
+            return trained(network, self._start.vocabulary, sets, self._settings, seed)
 
 
 def network_of(scorer: CompactScorer, schemes: Mapping[str, Scheme]) -> Network:

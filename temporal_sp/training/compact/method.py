@@ -43,6 +43,7 @@ class CompactTrainer:
 
     def fit(self, sets: Sequence[TrainingSet], seed: int) -> CompactScorer:
         scorer = self._encoder([_with_times(part) for part in sets], seed)
+        scorer = replace(scorer, attaches=_has_timelines(sets))
         if not (headed := [part for part in sets if has_own_head(part.scheme)]):
             return scorer
         log.info("Training the sparse model that the encoder is mixed with")
@@ -57,9 +58,13 @@ class CompactTrainer:
     def finishing(self, sets: Sequence[TrainingSet]) -> Finishing:
         """The network finds events only if timelines have taught it to."""
         headed, documents = [p for p in sets if has_own_head(p.scheme)], [d.document for p in sets for d in p.train]
-        if not any(event.salience is not None for document in documents for event in document.events):
+        if not _has_timelines(sets):
             return Finishing(headed, {} if headed else {"timeline": replace(TIMELINE, event_finder="")})
         return Finishing(headed, {"timeline": TIMELINE}, "compact" if any(d.markup for d in documents) else "timeline")
+
+
+def _has_timelines(sets: Sequence[TrainingSet]) -> bool:
+    return any(event.salience is not None for part in sets for each in part.train for event in each.document.events)
 
 
 def _with_times(part: TrainingSet) -> TrainingSet:
