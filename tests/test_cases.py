@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,8 @@ import temporal_sp as tsp
 from temporal_sp.formats.writing import rendered
 from temporal_sp.reasoning.bounds import Bounds
 from temporal_sp.reasoning.wording import offset_words
+
+ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture
@@ -161,3 +164,24 @@ def test_every_view_shows_a_denial(told):
     assert b'"status":"denied"' in rendered(document, "html")
     rows = csv.DictReader(io.StringIO(rendered(document, "csv").decode()))
     assert [row["status"] for row in rows if row["kind"] == "event"] == ["denied"]
+
+
+def test_a_list_of_actions_holds_plans(model, tmp_path):
+    (path := tmp_path / "a.md").write_text("The hub failed.\n\n## Action items\n\n1. Switch to a managed database.\n")
+    assert [entry.summary for entry in tsp.timeline(path, model).entries] == ["The hub failed"]
+
+
+def test_the_first_command_needs_no_corpus(run, monkeypatch, tmp_path):
+    monkeypatch.setenv("TSP_DATA", str(tmp_path))
+    assert "The pump failed" in run("timeline", ROOT / "resources" / "case").stdout
+    [line] = run("evaluate", "e3c:test", ".", status=2).stderr.strip().splitlines()[-1:]
+    assert str(tmp_path) in line or "TSP_DATA" in line
+
+
+@pytest.mark.usefixtures("data")
+def test_the_shipped_model_scores_what_the_docs_say(run):
+    results = (ROOT / "docs" / "results.md").read_text().partition("<!-- default -->")[2]
+    row = next(line for line in results.splitlines() if line.startswith("| tbdense:test | events and times"))
+    run("predict", "tbdense:test", "-o", "dense")
+    found = json.loads(run("evaluate", "tbdense:test", "dense", "--json").stdout)["f1"]
+    assert found == pytest.approx(float(row.split("|")[7]), abs=1.0)

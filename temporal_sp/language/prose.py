@@ -27,7 +27,11 @@ _TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}m"
 _TYPOGRAPHY = re.compile("|".join([r"\u00ad(?:[ \t]*\r?\n[ \t]*)?", _TERMINAL_COLOUR, *_PLAIN]))
 _LINE_END_HYPHEN = re.compile(r"[-\u2010](?<=\w.)[ \t]*(?:\r\n?|\n)[ \t]*(?=(\w+))")
 _LAST_WORD = re.compile(r"\w+$")
-_LONGEST_WORD = 40
+# The lines at the head of a letter or a memo end in no full stop.
+_HEADER_LINE = re.compile(
+    r"^(?:Dated?|Sent|From|To|Cc|Subject|Re|Ref|DATE|FROM|TO|SUBJECT|RE):[^\r\n]*(?=[\r\n])", re.M
+)
+_LONGEST_WORD, _HEADER = 40, 1000
 
 
 def _broken_words(text: str) -> Iterator[tuple[int, int, str]]:
@@ -59,6 +63,7 @@ class Prose:
             (block.start, block.end, _in_place_of(block, text)) for block in document.blocks if block.kind == "skip"
         ]
         edits += [(at, at, "\n\n") for b in document.blocks if b.kind in _PARTING for at in (b.start, b.end)]
+        edits += [(at, at, "\n\n") for line in _HEADER_LINE.finditer(text, 0, _HEADER) for at in line.span()]
         if not edits:
             return cls(document, in_small_letters(text), None)
         parts, places, done = [], [], 0

@@ -65,7 +65,7 @@ class _Clauses:
             own = [other for other in own if other != subject]
         elif words.deps[top] == "relcl" and words.lowers[min(own)] in _RELATIVES:
             borrowed = self._noun_phrase(words.parents[top])
-        tokens = self._shortened(sorted({*borrowed, *own} - (self._opening_date(timex) - needed)), top, needed)
+        tokens = self._shortened(sorted({*borrowed, *own} - (self._date_words(timex) - needed)), top, needed)
         return self._written(self._trimmed(self._rejoined(tokens), needed))
 
     def _top(self, token: int) -> int:
@@ -192,14 +192,14 @@ class _Clauses:
             return {parent} if all(first - 2 <= t <= last for t in self._below(token, set(), set(), 1)) else set()
         return {token} if words.deps[token] == "npadvmod" else set()
 
-    def _opening_date(self, timex: str) -> set[int]:
-        """All the words of "In May" before a name, where the parse is seldom right."""
+    def _date_words(self, timex: str) -> set[int]:
+        """All of "on 4 March at 02:10", which the parse seldom keeps together; not "in 2004" of "in 2004 elections"."""
         numbers, words = self._parsed.document.numbers, self._words
         first, last = self._parsed.spans[numbers[timex]].tolist() if timex in numbers else (-1, -1)
-        opens = first > 0 and words.texts[first - 1] in ("On", "In", "At")
-        return (
-            set(range(first - 1, last)) if opens and last < len(words) and not words.texts[last][0].islower() else set()
-        )
+        if first < 1 or words.lowers[first - 1] not in ("on", "in", "at"):
+            return set()
+        ends = last == len(words) or not words.texts[last][0].islower() or words.pos[last] in ("ADP", "CCONJ", "DET")
+        return set(range(first - 1, last)) if ends and words.lowers[last : last + 1] not in (["of"], ["and"]) else set()
 
     def _rejoined(self, tokens: list[int]) -> list[int]:
         """With the "and" of "prednisolone (40 mg) and azathioprine", which the parse may hang from the brackets."""

@@ -54,6 +54,13 @@ def test_a_text_named_with_its_annotations_is_no_second_document(run, harbour):
     assert "1 document with 4 links" in run("check", "a.ann", "a.txt").stdout
 
 
+def test_predict_reads_a_folders_texts_unless_asked_for_its_annotations(run, harbour):
+    run("convert", harbour, "--to", "brat", "-o", "brat")
+    raw, given = (json.loads(run("predict", "brat", "-f", "json", *more).stdout) for more in ((), ("--include", "ann")))
+    assert "passed over 1 file: 1 .ann" in run("predict", "brat", "-o", "out").stderr
+    assert len(given["text"]) < len(raw["text"])
+
+
 def test_a_bad_file_costs_only_itself(run, harbour):
     Path("in").mkdir()
     shutil.copy(harbour, "in")

@@ -110,6 +110,26 @@ def test_a_denial_is_a_conflict():
     assert len(line.entries) == 1
 
 
+def test_a_denial_for_a_time_is_no_conflict():
+    line = timeline(
+        told("a", "The old pump was [serviced]."), told("b", "The old pump was not [serviced denied] since.")
+    )
+    assert (len(line.entries), line.conflicts) == (2, ())
+
+
+def test_an_event_that_another_row_tells_is_minor():
+    document = told("a", "The crew came under musket [fire 0.5].")
+    came = replace(document.events[0], id="x", cluster="x", start=9, end=13, text="came", salience=0.4)
+    document = replace(document, events=(came, replace(document.events[0], summary="Musket fire")))
+    assert [(e.mentions[0].text, e.salience) for e in tsp.timeline(document).entries] == [("came", 0.5)]
+    assert len(tsp.timeline(document, all=True).entries) == 2
+
+
+def test_the_order_overrules_a_likely_date():
+    line = timeline(told("a", "It [failed @2024-03-04].", "We [left @2024-03-01?].", confidence=0.7))
+    assert [entry.when for entry in line.entries] == ["2024-03-04", None]
+
+
 def test_opposite_orders_are_a_conflict_and_the_surer_stands():
     sentences = "The fire alarm [rang].", "The night guard [left] the depot."
     line = timeline(told("a", *sentences, confidence=0.9), told("b", *reversed(sentences), confidence=0.99))
