@@ -14,6 +14,7 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 
+from experiments.lab import RESULTS, publish, table
 from experiments.parses import parsed_corpus
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.document.records import Document, Event
@@ -104,21 +105,23 @@ def print_rules(tally: Counter[tuple[str, str]]) -> None:
             print(f"| {rule} | {basis} | {dated} | {shares} | {tally[rule, 'undated']} |")
 
 
-def print_genres(tallies: dict[str, Counter[str]]) -> None:
-    print(f"| genre | dated events | {' | '.join(COLUMNS)} |\n|---|{'---:|' * (len(COLUMNS) + 1)}")
+def by_genre(tallies: dict[str, Counter[str]]) -> str:
     total = sum(tallies.values(), Counter[str]())
-    for genre, tally in (*sorted(tallies.items()), ("all", total)):
-        if dated := tally["dated"]:
-            print(f"| {genre} | {dated} | {' | '.join(f'{100 * tally[key] / dated:.1f}' for key in COLUMNS)} |")
-    print(
-        f"\nOf the {total['undated']} events that the labels leave undated, {total['tied']} get a date in their bounds."
+    rows = [
+        [genre, str(dated), *(f"{100 * tally[key] / dated:.1f}" for key in COLUMNS)]
+        for genre, tally in (*sorted(tallies.items()), ("all", total))
+        if (dated := tally["dated"])
+    ]
+    rest = (
+        f"Of the {total['undated']:,} events that the labels leave undated, {total['tied']} get a date in their bounds."
     )
+    return f"{table(['genre', 'dated events', *COLUMNS], rows)}\n{rest}\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", nargs="?", default="default")
-    parser.add_argument("--profile")
+    parser.add_argument("--profile", help="by default, that of `tsp timeline`")
     parser.add_argument("--corpora", nargs="+", default=["passages:dev", "whole:dev"])
     parser.add_argument("--gold-events", action="store_true", help="date the labelled events, with no links")
     parser.add_argument("--rules", action="store_true", help="print each rule's record instead")
@@ -139,9 +142,14 @@ def main() -> None:
                 tallies[genre[gold.id]] += counts(gold, replace(system, links=()))
             else:
                 tallies[genre[gold.id]] += counts(
-                    gold, model.predict(bare, profile=arguments.profile, words=parsed.words)
+                    gold, model.predict(bare, profile=arguments.profile or model.timeline_profile, words=parsed.words)
                 )
-    print_rules(rules) if arguments.rules else print_genres(tallies)
+    if arguments.rules:
+        print_rules(rules)
+    elif arguments == parser.parse_args([]):
+        publish("event-dates", by_genre(tallies), RESULTS.with_name("times.md"))
+    else:
+        print(by_genre(tallies))
 
 
 if __name__ == "__main__":

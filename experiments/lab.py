@@ -116,11 +116,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
-def publish(name: str, text: str) -> None:
-    """Print a table, and put it between its two markers in docs/results.md, the one place where it stands."""
+def publish(name: str, text: str, page: Path = RESULTS) -> None:
+    """Print a table, and put it between its two markers in the docs, the one place where it stands."""
     print(text, flush=True)
-    before, opening, rest = RESULTS.read_text().partition(f"<!-- {name} -->\n")
+    before, opening, rest = page.read_text().partition(f"<!-- {name} -->\n")
     _, closing, after = rest.partition(f"<!-- end of {name} -->")
     if not closing:
-        raise SystemExit(f"{RESULTS.name} has no markers for {name}")
-    write_atomically(RESULTS, (before + opening + text + closing + after).encode())
+        raise SystemExit(f"{page.name} has no markers for {name}")
+    write_atomically(page, (before + opening + text + closing + after).encode())

@@ -39,10 +39,7 @@ def values(document):
         ("The pump failed before the cellar flooded.", "failed", "flooded"),
         ("Mia locked the shop, then cycled home.", "locked", "cycled"),
         ("The guard left after the alarm sounded.", "sounded", "left"),
-        pytest.param(
-            *("The guard left after the alarm rang.", "rang", "left"),
-            marks=pytest.mark.xfail(reason='spaCy tags "alarm rang" as a name, so the tagger finds no event there'),
-        ),
+        ("The guard left after the alarm rang.", "rang", "left"),
         ("He was admitted with chest pain. Two weeks before admission he had fallen.", "fallen", "admitted"),
         ("The dam broke. Three days later the army arrived.", "broke", "arrived"),
     ],
@@ -174,8 +171,8 @@ def test_a_list_of_actions_holds_plans(model, tmp_path):
 def test_the_first_command_needs_no_corpus(run, monkeypatch, tmp_path):
     monkeypatch.setenv("TSP_DATA", str(tmp_path))
     assert "The pump failed" in run("timeline", ROOT / "resources" / "case").stdout
-    [line] = run("evaluate", "e3c:test", ".", status=2).stderr.strip().splitlines()[-1:]
-    assert str(tmp_path) in line or "TSP_DATA" in line
+    [line] = run("predict", "e3c:test", status=1).stderr.splitlines()
+    assert f"put its files in {tmp_path}" in line
 
 
 @pytest.mark.usefixtures("data")

@@ -16,7 +16,7 @@ from temporal_sp.graph.relations import Label, Relation
 from temporal_sp.graph.schemes import START_POINT, Scheme
 from temporal_sp.reasoning.checking import consistent_graph, dated_network, listed
 from temporal_sp.reasoning.steps import Step, steps
-from temporal_sp.reasoning.word_forms import content_words, family
+from temporal_sp.reasoning.word_forms import content_words, families, family
 from temporal_sp.reasoning.wording import context, mention, one_line, sentence
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.registry import imported
@@ -122,9 +122,9 @@ def find(document: Document, name: str | Entity) -> Entity:
 
 def _by_form(document: Document, name: str) -> list[Entity]:
     """The events whose word is another form of one in the name, with the name's other words nearest around them."""
-    wanted, fits = set(content_words(name)), []
+    wanted, forms, fits = set(content_words(name)), set(families(name)), []
     for event in document.events:
-        if not wanted.isdisjoint((family(event.text), family(event.lemma))):
+        if not forms.isdisjoint((family(event.text), family(event.lemma))):
             around = (document.text[max(event.start - reach, 0) : event.end + reach] for reach in _REACHES)
             nearness = sum(wanted <= {family(event.lemma), *content_words(text)} for text in (event.summary, *around))
             fits.append((nearness, event))

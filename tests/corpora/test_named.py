@@ -71,7 +71,7 @@ def test_a_timeline_gives_every_pair_of_steps_its_order(data):
 
 def test_timesets_after_reads_backwards(data):
     document = next(d for d in tsp.corpus("timeset:dev") if d.text.startswith("Twitter threatens"))
-    standoff = (data / "timeset" / "brat" / "dev" / f"{document.id.removeprefix('timeset-')}.ann").read_text()
+    standoff = (data / "timeset" / "brat" / "dev" / f"{document.id.removeprefix('timeset-dev-')}.ann").read_text()
     earlier, later = re.search(r"AFTER Arg1:(\w+) Arg2:(\w+)", standoff).groups()
     assert (earlier, later, "STARTS_BEFORE") in document.edges
 

@@ -173,8 +173,9 @@ def test_the_graph_of_a_long_text_is_consistent_with_its_dates(model):
 
 
 def test_the_shipped_model_has_its_profiles_and_saw_no_held_out_document(model, data):
-    assert list(model.profiles) == ["dense", "dense-labels", "te3", "matres"]
-    held = {document.id for name in ("tbdense:test", "te3:test", "te3:dev") for document in tsp.corpus(name)}
+    assert list(model.profiles) == ["dense", "dense-labels", "te3", "matres", "tdd-man", "omnitemp", "timeline"]
+    names = ("tbdense:test", "te3:test", "te3:dev", "passages:dev", "whole:dev", "omnitemp:test", "ecbplus:test")
+    held = {document.id for name in names for document in tsp.corpus(name)}
     assert len(model.training_documents) > 200
     assert not held & model.training_documents
 

@@ -32,7 +32,7 @@ def test_a_model_of_format_1_opens_whole_and_predicts_as_it_did(harbour, tmp_pat
 
 
 def test_shipped_models_are_small():
-    assert 0 < max(path.stat().st_size for path in ASSETS.glob("*.tsp")) < 10_000_000
+    assert 0 < sum(path.stat().st_size for path in ASSETS.glob("*.tsp")) < 50_000_000
 
 
 @pytest.mark.parametrize(

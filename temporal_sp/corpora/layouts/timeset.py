@@ -22,6 +22,7 @@ def timeset_sources(file: File) -> Iterator[Source]:
         ordered = ((groups[a], groups[b]) for label, a, b in links if label == "AFTER" and b not in groups[a])
         events = tuple(event(text, name, spans[trigger]) for name, trigger in triggers)
         pairs = sorted({(a, "STARTS_BEFORE", b) for earlier, later in ordered for a in earlier for b in later})
-        return coarse(Document(f"timeset-{file.stem}", text, events), pairs)
+        # The two splits use some of the same names for other articles.
+        return coarse(Document(f"timeset-{Path(file.name).parent.name}-{file.stem}", text, events), pairs)
 
     yield file.source(load)

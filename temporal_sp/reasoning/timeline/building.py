@@ -101,7 +101,8 @@ def _when(event: Merged, node: Event, found: Limits, overruled: bool, zone: str)
     date, against = agreed(event.dates)
     if against and date:
         return when, " or ".join(date_words(each.value, zone) for each in (date, *against)), basis
-    bounded = "likely" if date and basis == "likely" and not found.allows(date.period) else "inferred"
+    bounded = "likely" if date and not date.is_sure and not found.allows(date.period) else "inferred"
+    overruled = overruled and not (date and date.is_sure)
     value = enclosing_value(found) if basis in ("", "likely") else ""
     if value and (len(value) >= len(when) or not when.startswith(value) or overruled):
         return value, range_words(found, zone) if len(value) <= 10 else date_words(value, zone), bounded

@@ -107,13 +107,14 @@ def date_words(value: str, zone: str = "") -> str:
 
 def span_words(start: str, until: str, zone: str, stated: bool) -> str:
     """A start, and its end if that is another. An hour that the text does not name would read as its first minute."""
-    first, last = date_words(start, zone), until and date_words(until, zone)
-    if not stated and (found := period(start)) and found.end - found.start == 3600:
+    found, end = period(start), period(until)
+    first, last = date_words(start, zone), date_words(until, zone) if found and end and gap(found, end) >= 0 else ""
+    if not stated and found and found.end - found.start == 3600:
         first = first.replace(", ", ", in the hour from ")
     (day, _, clock), (other_day, _, other_clock) = first.partition(", "), last.partition(", ")
-    if day == other_day and clock[:2].isdigit() and other_clock[:2].isdigit() and first != last:
+    if day == other_day and clock[:2].isdigit() and other_clock[:2].isdigit():
         return f"{day}, {clock.split()[0]} to {other_clock}"
-    return f"{first} to {last}" if last and last != first else first
+    return f"{first} to {last}" if last else first
 
 
 def _with_comma(name: str) -> str:

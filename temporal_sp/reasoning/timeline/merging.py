@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from math import inf
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -86,11 +87,12 @@ def _accounts(documents: Sequence[Document], parted: set[Spot]) -> tuple[list[Ac
     return accounts, evidence
 
 
-def _telling(account: Account) -> tuple[bool, bool, float]:
+def _telling(account: Account) -> tuple[bool, float, float]:
+    """The account with the finest sure date goes first, so that the quotation bears the date out."""
     words = len(account.summary.split())
     return (
         account.status == "happened",
-        bool(account.date and account.date.is_sure),
+        account.date.period.start - account.date.period.end if account.date and account.date.is_sure else -inf,
         account.salience + 0.05 * min(words, 8),
     )
 

@@ -69,7 +69,7 @@ class Why:
         entry = self._timeline.entries[number]
         if own := self._own[number]:
             return list(dict.fromkeys(own.chains))
-        if entry.when_basis == "inferred":
+        if entry.when_basis == "inferred" or (entry.when_basis == "likely" and not entry.when):
             return list(dict.fromkeys(side.chain for side in self.trails.nearest(number) if side))
         return [self.chains.add(reason) for reason in self._unproven(entry)] if entry.when_basis else []
 

@@ -17,7 +17,8 @@ WINDOW = 384
 _PIECES_A_WORD = 6
 # A window ends at a paragraph rather than at a sentence that is up to this many pieces nearer to an even share.
 _PARAGRAPH_PULL = 40
-_BLOCKS = {"heading": 1, "item": 2, "row": 3, "note": 4, "code": 5}
+# A footnote reads as a paragraph, since plain text cannot tell them apart.
+_BLOCKS = {"heading": 1, "item": 2, "row": 3, "note": 0, "code": 5}
 _TYPES = {"DATE": 1, "TIME": 2, "DURATION": 3, "SET": 4}
 # The number of values of each mark: tag, dependency, block, opening a paragraph, and for a time its type and how it
 # stands to the creation time and to the date before it. Saved models depend on these.
