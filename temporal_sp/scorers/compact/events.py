@@ -21,11 +21,10 @@ _NO_CANDIDATE = -4.0
 def timeml_events(document: Document, words: Words, tagger: EventTagger, scorer: CompactScorer) -> tuple[Event, ...]:
     """Where the encoder and the tagger agree on the whole, and what any timeline would hold, which news lacks."""
     facts, free = Facts(words), free_tokens(document, words)
-    outputs = scorer.encoding(document, words).words
-    # The tagger passes over what spaCy takes for a name, as it does "alarm rang". In small letters, the encoder decides.
-    mistagged = [pos == "PROPN" and text.islower() for pos, text in zip(words.pos, words.texts, strict=True)]
-    tagged = np.where(mistagged, 0.0, _NO_CANDIDATE)
+    outputs, tagged = scorer.encoding(document, words).words, np.full(len(words), _NO_CANDIDATE)
     tokens, tagged[tokens] = tagger.extent_scores(facts, free)
+    # The tagger trusts spaCy, which takes "alarm rang" for a name. In small letters, the encoder alone decides.
+    tagged[[pos == "PROPN" and text.islower() for pos, text in zip(words.pos, words.texts, strict=True)]] = 0
     chosen = (outputs[:, TIMEML] + tagged > 0) | (outputs[:, TIMELINE] > _SURE_IN_ANY_GENRE)
     return _events(np.flatnonzero(chosen & free).tolist(), document, words, tagger, scorer)
 

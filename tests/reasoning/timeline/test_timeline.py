@@ -80,7 +80,7 @@ def test_mentions_in_one_document_share_a_row():
 @pytest.mark.parametrize("later", ["2021-03-04", "2019-11-20"])
 def test_two_floods_on_different_occasions_stay_two(later):
     line = timeline(*(told(day, f"The Ashby cellar [flooded @{day}].") for day in ("2019-03-04", later)))
-    assert ([len(entry.mentions) for entry in line.entries], line.conflicts) == ([1], ())
+    assert (len(line.entries), line.conflicts) == (2, ())
 
 
 def test_the_same_word_with_other_participants_is_another_event():
