@@ -7,7 +7,7 @@ import numpy as np
 from temporal_sp.runtime.arrays import Floats, Ints
 
 # The share of the threshold that the average must reach, and how many members stand for a large cluster.
-_AVERAGE, _COMPARED = 0.7, 30
+_AVERAGE, _COMPARED = 0.85, 30
 
 
 def clusters_of(size: int, pairs: Ints, same: Floats, threshold: float, compatible: Callable[[int, int], bool]) -> Ints:

@@ -15,9 +15,9 @@ from temporal_sp.scorers.compact.judgments import probability
 
 # What is added to the scorer's log-odds, by a logistic regression on dev documents: always, for one word, for each
 # log-use of that word in the document, for a verb of saying, and for participants that are all alike.
-_ALWAYS, _ONE_WORD, _COMMON_WORD, _SAYING, _PARTICIPANTS = -0.5, 0.7, -0.35, -1.4, 1.8
+_ALWAYS, _ONE_WORD, _COMMON_WORD, _SAYING, _PARTICIPANTS = -0.5, 0.95, -0.5, -0.55, 1.7
 # The probability from which two mentions are one event, and that below which no words could lift a pair to it.
-_SAME, _HOPELESS = 0.5, 0.02
+_SAME, _HOPELESS = 0.7, 0.05
 
 
 def sameness(document: Document, pairs: Ints, scored: Floats) -> Floats:

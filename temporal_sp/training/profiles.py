@@ -16,8 +16,8 @@ TIMELINE = Profile(
     "timeline",
     pair_types=_EVENTS_ONLY,
     metric="f1",
-    temperature=1.0,
-    vague_threshold=0.13,
+    temperature=1.2,
+    vague_threshold=0.1,
     candidates="timeline",
     event_finder="timeline",
 )

@@ -34,7 +34,7 @@ class Likeness(NamedTuple):
 
 
 # A logistic regression on ECB+'s training topics, as `python -m experiments.coreference fit` prints it.
-WEIGHTS = Likeness(9.0, 2.5, 2.0, 1.0, -1.0, 0.7, -1.0, 1.5, -4.0)
+WEIGHTS = Likeness(7.4, 2.5, 0.4, 1.1, -0.8, 1.0, -2.1, 0.8, -3.5)
 SAME = 0.5
 # Sources that date one event differently seldom differ by more than this, unless it can happen only once.
 _SLIP = 31 * DAY
