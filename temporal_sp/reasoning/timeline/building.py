@@ -84,13 +84,15 @@ def _node(number: int, event: Merged) -> Event:
 
 
 def _out_of_line(joint: Document, rows: Sequence[int]) -> set[int]:
-    """The events whose likely date is over before a sure date above them. The order overrules such a guess."""
-    found, reached = set(), -inf
-    for number in rows:
-        if period := joint.period_of((node := joint.events[number]).when):
-            if node.when_basis != "likely":
-                reached = max(reached, period.start)
-            elif period.end <= reached:
+    """The events whose likely date is before a sure date above them, or after one below. The order overrules it."""
+    dated = [(n, period) for n in rows if (period := joint.period_of(joint.events[n].when))]
+    found = set()
+    for spans in ([(n, p.start, p.end) for n, p in dated], [(n, -p.end, -p.start) for n, p in reversed(dated)]):
+        reached = -inf
+        for number, start, end in spans:
+            if joint.events[number].when_basis != "likely":
+                reached = max(reached, start)
+            elif end <= reached:
                 found.add(number)
     return found
 

@@ -34,8 +34,9 @@ class Likeness(NamedTuple):
 
 
 # A logistic regression on ECB+'s training topics, as `python -m experiments.coreference fit` prints it.
-WEIGHTS = Likeness(7.4, 2.5, 0.4, 1.1, -0.8, 1.0, -2.1, 0.8, -3.5)
-SAME = 0.5
+WEIGHTS = Likeness(7.5, 2.5, 0.3, 1.2, -0.8, 1.0, -1.8, 0.8, -3.6)
+# Chosen on its dev topics: the probability that joins two, and the gap in position that parts two of one document.
+SAME, _APART = 0.45, 1.0
 # Sources that date one event differently seldom differ by more than this, unless it can happen only once.
 _SLIP = 31 * DAY
 _ONLY_ONCE = frozenset(map(family, "born died founded sank buried".split()))
@@ -163,7 +164,7 @@ def _likeness(x: _Told, y: _Told, documents: float, repeats: int) -> Likeness:
 
 
 def matched(documents: Sequence[Document], accounts: Sequence[Account], alone: frozenset[int] = frozenset()) -> Ints:
-    """For each account, the first of those that tell the same event. What one document tells apart stays apart."""
+    """For each account, the first of those that tell the same event. What one document puts in order stays apart."""
     rows = [row for row in compared(documents, accounts) if row[0] not in alone and row[1] not in alone]
     pairs = np.array([row[:2] for row in rows], dtype=np.int64).reshape(-1, 2)
     odds: Floats = np.array([row[2] for row in rows]).reshape(-1, len(WEIGHTS)) @ WEIGHTS
@@ -174,6 +175,6 @@ def matched(documents: Sequence[Document], accounts: Sequence[Account], alone: f
             return first.document != second.document and (
                 gap(first.date.period, second.date.period) <= _SLIP or bool(_words(first) & _ONLY_ONCE)
             )
-        return first.document != second.document
+        return first.document != second.document or abs(first.position - second.position) < _APART
 
     return clusters_of(len(accounts), pairs, 0.5 + 0.5 * np.tanh(odds / 2), SAME, compatible)

@@ -128,6 +128,8 @@ def test_an_event_that_another_row_tells_is_minor():
 def test_the_order_overrules_a_likely_date():
     line = timeline(told("a", "It [failed @2024-03-04].", "We [left @2024-03-01?].", confidence=0.7))
     assert [entry.when for entry in line.entries] == ["2024-03-04", None]
+    line = timeline(told("a", "It [failed @2024-03-04?].", "We [left @2024-03-01].", confidence=0.7))
+    assert [entry.when for entry in line.entries] == [None, "2024-03-01"]
 
 
 def test_opposite_orders_are_a_conflict_and_the_surer_stands():
