@@ -29,7 +29,7 @@ _INLINE = re.compile(
     | (?<![\w*])\*\*(?=\S) | (?<=\S)\*\*(?![\w*]) | <!--.{0,2000}?-->""",
     re.VERBOSE | re.DOTALL,
 )
-_LONGEST_LISTING = 2000
+_LONGEST_LISTING, _WIDEST_WRAP = 2000, 120
 _LONGEST_HEADING, _MOST_HEADING_WORDS = 70, 9
 
 
@@ -146,8 +146,17 @@ def _blocks_of_line(lines: list[tuple[int, str]], place: int) -> Iterator[Block]
         yield Block("skip", start, start + marks.end())
     elif not above and (underlined := re.fullmatch(r"\s*(={3,}|-{3,})", below)):
         yield Block("heading", start, end, 1 if "=" in underlined[1] else 2)
-    elif not above and not below and _reads_as_heading(line) and any(rest for _, rest in lines[place + 1 : place + 4]):
+    elif _stands_alone(above, line, [rest for _, rest in lines[place + 1 : place + 4]] or [""]) and _reads_as_heading(
+        line
+    ):
         yield Block("heading", start, end, 2 if place else 1)
+
+
+def _stands_alone(above: str, line: str, following: list[str]) -> bool:
+    """Between blank lines, or between the paragraphs of a text that has a line for each."""
+    if not (below := following[0]):
+        return not above and any(following)
+    return above[-1:] in ("", ".") and len(below) > _WIDEST_WRAP and below[0].isupper() and ":" not in line
 
 
 def _may_open_a_list(above: str) -> bool:

@@ -33,16 +33,27 @@ def dated_events(parsed: Parsed, attachments: Attachments | None = None) -> Docu
         return document
     story = Story(parsed)
     claims, dated = with_repeats(parsed, story), {}
+    ends_of_life = _ends_of_life(parsed, claims)
     for token, event in story.events.items():
         claim = claims.get(token)
         if attachments is not None:
             times = [(document[timex], p) for timex, p in attachments.get(event.id, ())]
             claim = _weighed(claim, [(time, p) for time, p in times if isinstance(time, Timex) and period(time.value)])
-        if claim:
+        if claim and (claim.is_sure or ends_of_life.get(claim.value) in (None, words.sentences[token])):
             brief = words.tags[token].startswith("VB") and words.lemmas[token] not in _LASTING
             dated[event.id] = _dated(event, claim, brief and not _is_open_ended(story, claim, event))
     events = tuple(dated.get(event.id, event) for event in document.events)
     return replace(document, events=events, links=(*document.links, *dict.fromkeys(story.links)))
+
+
+def _ends_of_life(parsed: Parsed, claims: Mapping[int, Claim]) -> dict[str, int]:
+    """The dates of a birth, and of a death beside one, each with the only sentence that may take it as a guess."""
+    words = parsed.words
+    ends = [
+        (token, claim) for token, claim in claims.items() if words.lowers[token] in ("born", "died") and claim.value
+    ]
+    is_a_life = any(words.lowers[token] == "born" and claim.is_sure for token, claim in ends)
+    return {claim.value: words.sentences[token] for token, claim in ends if is_a_life and claim.is_sure}
 
 
 def _weighed(claim: Claim | None, times: Sequence[tuple[Timex, float]]) -> Claim | None:

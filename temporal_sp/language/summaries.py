@@ -15,8 +15,8 @@ _KIN = frozenset("brother daughter father friend husband mother partner sister s
 _RELATIVES = {"who", "which", "that"}
 _OPENERS = frozenset(
     """additionally afterwards also consequently eventually finally fortunately furthermore hence however immediately
-    initially later luckily meanwhile moreover nevertheless next so soon subsequently then thereafter therefore thus
-    unfortunately""".split()
+    initially later luckily meanwhile moreover nevertheless next shortly so soon subsequently then thereafter
+    therefore thus unfortunately""".split()
 )
 # A noun that such a verb governs is told by the whole clause: "underwent surgery", "the duel took place".
 _LIGHT_VERBS = frozenset(
@@ -63,7 +63,7 @@ class _Clauses:
         ):
             borrowed = self._noun_phrase(words.parents[top])
             own = [other for other in own if other != subject]
-        elif words.deps[top] == "relcl" and words.lowers[min(own)] in _RELATIVES:
+        elif words.deps[top] == "relcl" and not any(words.tags[child] == "WRB" for child in words.children[top]):
             borrowed = self._noun_phrase(words.parents[top])
         tokens = self._shortened(sorted({*borrowed, *own} - (self._date_words(timex) - needed)), top, needed)
         return self._written(self._trimmed(self._rejoined(tokens), needed))
@@ -199,7 +199,8 @@ class _Clauses:
         if first < 1 or words.lowers[first - 1] not in ("on", "in", "at"):
             return set()
         ends = last == len(words) or not words.texts[last][0].islower() or words.pos[last] in ("ADP", "CCONJ", "DET")
-        return set(range(first - 1, last)) if ends and words.lowers[last : last + 1] not in (["of"], ["and"]) else set()
+        goes_on = not {"of", "and", "or", "to", "-", "–"}.isdisjoint(words.lowers[last : last + 1])
+        return set(range(first - 1, last)) if ends and not goes_on else set()
 
     def _rejoined(self, tokens: list[int]) -> list[int]:
         """With the "and" of "prednisolone (40 mg) and azathioprine", which the parse may hang from the brackets."""
@@ -218,6 +219,7 @@ class _Clauses:
             for t in tokens
             if words.deps[t] in ("prep", "appos", "acl", "relcl", "advcl", "npadvmod")
             and words.lowers[t] not in ("of", "without")
+            and (words.deps[t] != "npadvmod" or words.pos[words.parents[t]] == "VERB")
         ]
         start = min((t for t in tokens if words.deps[t] in _SUBJECTS), default=top)
         for phrase in [t for t in optional if t < start] + [t for t in reversed(optional) if t > start]:

@@ -37,6 +37,7 @@ def dated(text, words, attachments=None, **changes):
             "Ann Lee (4 May 1836 – 1925) was a poet. She was born in Kent. She died in Rome.",
             "born=1836-05-04/inferred; died=1925/inferred",
         ),
+        ("Fay Davis was born on 15 December 1872. She attended a school in Boston.", "attended="),
         ("The fort fell in March 1836. The survivors fled.", "fled=1836-03/likely"),
         ("They married two years before the war began in 1914.", "married=1912/likely//two years before the war began"),
         ("It sank two days after 5 May 2020.", "sank=2020-05-07/inferred/2020-05-07/two days after 5 May 2020"),
@@ -93,6 +94,11 @@ def test_a_model_s_attachment_is_sure_only_where_a_rule_agrees():
     text = "The mill opened in 1921. It burned."
     guessed, agreed = (dated(text, ["burned"], {"burned": [("t1", chance)]}).events[0] for chance in (0.6, 0.95))
     assert (guessed.when_basis, agreed.when, agreed.when_basis) == ("likely", "1921", "inferred")
+
+
+def test_a_log_that_runs_past_the_documents_date_stays_in_its_year():
+    text = "### April 1 2024 22:59\n\nIt failed.\n\n### April 9 19:57\n\nIt ran the build that broke on March 30."
+    assert dated(text, ["broke"]).events[0].when == "2024-03-30"
 
 
 def test_a_date_before_a_name_dates_the_sentence():

@@ -24,7 +24,6 @@ SETTINGS = {
     "soft hyphens": broken("\u00ad"),
     "hyphens at line ends": broken("-\r\n"),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
-    "a title line": lambda text: f"Notes\n\n{text}",
     "all capitals": str.upper,
 }
 
@@ -40,6 +39,12 @@ def findings(model, text):
 def test_typography_changes_nothing(model, setting):
     for story in STORIES:
         assert findings(model, SETTINGS[setting](story)) == findings(model, story)
+
+
+def test_a_title_line_changes_no_event_or_date(model):
+    """The encoder reads its words, so a link that is a close call may change."""
+    for story in STORIES:
+        assert findings(model, f"Notes\n\n{story}")[:2] == findings(model, story)[:2]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import temporal_sp as tsp
@@ -10,7 +12,7 @@ from temporal_sp.language.summaries import summarised
 def summary(marked):
     """Of the word in brackets."""
     start, end, text = marked.index("["), marked.index("]") - 1, marked.replace("[", "").replace("]", "")
-    parsed = Annotator()(tsp.Document("d", text, (tsp.Event("e", start, end, text[start:end]),)))
+    parsed = Annotator()(replace(tsp.from_text(text), events=(tsp.Event("e", start, end, text[start:end]),)))
     return summarised(Parsed(dated_events(parsed), parsed.words))[0].summary
 
 
@@ -36,6 +38,8 @@ def summary(marked):
         ("The chart is installed, [merged] to staging, and checked.", "The chart is merged to staging"),
         ("They chased a cutter that they [drove] on shore.", "A cutter that they drove on shore"),
         ("She [took] prednisolone (40 mg/day) and azathioprine (2 mg).", "She took prednisolone and azathioprine"),
+        ("He danced the role he [created] long ago.", "The role he created long ago"),
+        ("Case report\nA boy was [admitted]. " + "He was pale. " * 10, "A boy was admitted"),
         ("The hearing was [adjourned] until Monday.", "The hearing was adjourned until Monday"),
     ],
 )

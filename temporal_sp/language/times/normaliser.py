@@ -67,7 +67,8 @@ def _entries(sites: Sequence[Site], written: Stretch | None) -> dict[int, Stretc
     entries = {}
     for place, site in enumerate(sites):
         if written and site.meaning.day and _ENTRY.match(site.text, site.end) and site.opens_line:
-            point = locate(site.meaning, written, BACK)
+            # A report may be added to for some days after its date.
+            point = locate(site.meaning, written, Lean(1, 10))
             if point and point.grain == "day" and 0 <= written.day - point.day <= 365:
                 entries[place] = point
     return entries if len(entries) > 1 else {}

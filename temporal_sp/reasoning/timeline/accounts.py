@@ -149,8 +149,9 @@ def _folded(accounts: list[Account]) -> Iterator[tuple[Account, float]]:
         teller = next((other for other in list(tellers)[-_TELLERS:] if _tells(other, account)), None)
         if teller:
             tellers[teller] = max(tellers[teller], account.salience)
-        is_bare = len(account.summary.split()) < 3 and account.salience < _KEY and not _own_time(account)
-        if teller or (is_bare and len(accounts) > 1):
+        # Two words may be a whole line of a log.
+        is_bare = len(account.summary.split()) < 2 + (len(accounts) > 1)
+        if teller or (is_bare and account.salience < _KEY and not _own_time(account)):
             yield account, min(account.salience, _OTHER_SALIENCE)
         else:
             tellers[account] = account.salience
