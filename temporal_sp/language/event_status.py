@@ -33,7 +33,9 @@ def status_of(words: Words, token: int, chances: Sequence[float], among_plans: b
         return "planned"
     if words.tags[token] == "VBD" and any(words.lowers[c] in _NOBODY for c in words.children[token] if c < token):
         return "denied"
-    if 1 - happened < _SURE_UNREAL:
+    if 1 - happened < _SURE_UNREAL or (
+        denied > unrealised and words.lowers[token + 1 : token + 3] == ["not", "guilty"]
+    ):
         return "happened"
     if denied > unrealised:
         return "denied"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from temporal_sp.document.records import Event
 from temporal_sp.language.event_words import noun_kind
@@ -26,6 +26,7 @@ _LIGHT_VERBS = frozenset(
 _SAYING = frozenset("add admit announce argue ask explain note recall reply report say state tell warn write".split())
 _TIME_PREPOSITIONS = {"on", "in", "at", "during", "around", "about", "of"}
 _LONGEST, _HARD_LIMIT, _DEEPEST = 22, 34, 40
+_GLUED = re.compile(r"\w+[-/]\w+")
 _BRACKETS = {"(": ")", "[": "]"}
 
 
@@ -66,7 +67,7 @@ class _Clauses:
         elif words.deps[top] == "relcl" and not any(words.tags[child] == "WRB" for child in words.children[top]):
             borrowed = self._noun_phrase(words.parents[top])
         tokens = self._shortened(sorted({*borrowed, *own} - (self._date_words(timex) - needed)), top, needed)
-        return self._written(self._trimmed(self._rejoined(tokens), needed))
+        return self._written(self._trimmed(self._rejoined(self._whole_words(tokens)), needed))
 
     def _top(self, token: int) -> int:
         """The word whose clause or phrase tells the event."""
@@ -202,6 +203,19 @@ class _Clauses:
         goes_on = not {"of", "and", "or", "to", "-", "–"}.isdisjoint(words.lowers[last : last + 1])
         return set(range(first - 1, last)) if ends and not goes_on else set()
 
+    def _whole_words(self, tokens: list[int]) -> list[int]:
+        """With all of "pool2-9" and "wiped/corrupted", which the parse takes apart."""
+        words, found = self._words, set(tokens)
+        for token, step in product(tokens, (-1, 1)):
+            low, high = sorted((token, token + 2 * step))
+            if low >= 0 and high < len(words) and words.texts[token].isalnum() and words.texts[token + step] in "-/":
+                found |= (
+                    set(range(low, high + 1))
+                    if _GLUED.fullmatch(self._text, words.starts[low], words.ends[high])
+                    else set()
+                )
+        return sorted(found)
+
     def _rejoined(self, tokens: list[int]) -> list[int]:
         """With the "and" of "prednisolone (40 mg) and azathioprine", which the parse may hang from the brackets."""
         found = tokens[:1]
@@ -277,7 +291,8 @@ class _Clauses:
                 name, pronoun = name if pronoun in ("", word) else "", word
                 found |= {token: name} if name else {}
             elif is_subject and words.pos[token] != "PRON":
-                name, pronoun = self._name(token), ""
+                # After "…, Whiteside said", the story goes on about someone else.
+                name, pronoun = "" if words.lemmas[words.parents[token]] in _SAYING else self._name(token), ""
             elif self._lacks_its_subject(token) or (
                 self._may_be_a_person(token) and words.texts[token] not in name.split()
             ):

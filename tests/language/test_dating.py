@@ -101,6 +101,12 @@ def test_a_log_that_runs_past_the_documents_date_stays_in_its_year():
     assert dated(text, ["broke"]).events[0].when == "2024-03-30"
 
 
+def test_weekdays_look_back_from_a_dateline_where_there_is_no_creation_time():
+    text = "Shooting at firm\nPublished: April 10, 2007\nA man shot three people on Monday, the police said."
+    document = Annotator()(from_text(text)).document
+    assert ([timex.value for timex in document.timexes], document.dct) == (["2007-04-10", "2007-04-09"], None)
+
+
 def test_a_date_before_a_name_dates_the_sentence():
     event = dated("It was 1801. In May 1801 Nelson sent the lugger to Riga.", ["sent"]).events[0]
     assert (event.when, event.when_basis) == ("1801-05", "stated")

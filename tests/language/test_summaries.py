@@ -40,6 +40,7 @@ def summary(marked):
         ("She [took] prednisolone (40 mg/day) and azathioprine (2 mg).", "She took prednisolone and azathioprine"),
         ("He danced the role he [created] long ago.", "The role he created long ago"),
         ("Case report\nA boy was [admitted]. " + "He was pale. " * 10, "A boy was admitted"),
+        ("The woman fell, Whiteside said. She [died] there.", "She died there"),
         ("The hearing was [adjourned] until Monday.", "The hearing was adjourned until Monday"),
     ],
 )

@@ -34,10 +34,14 @@ class Normal(NamedTuple):
     point: Stretch | None = None
 
 
+# In characters: how far into a text a dateline stands, and how long its line is.
+_HEAD, _SHORT_LINE = 300, 80
+
+
 def normalise(text: str, words: Words, mentions: Sequence[Mention], created: str, layout: Layout) -> Iterator[Normal]:
     """One result for each mention. `created` is the value of the creation time, or empty."""
     sites = [Site(text, words, mention, mention) for mention in mentions]
-    written = Stretch.of_value(created)
+    written = Stretch.of_value(created) or _dateline(text, sites)
     anchors, entries = Anchors(written, sites), _entries(sites, written)
     message, stamp_ends = None, 0
     for place, mention in enumerate(mentions):
@@ -57,6 +61,18 @@ def normalise(text: str, words: Words, mentions: Sequence[Mention], created: str
         if stamp and (point := found[0].point):
             anchors.stamp, stamp_ends = point if point.within("day") else None, layout.reach(stamp)
         yield from found
+
+
+def _dateline(text: str, sites: Sequence[Site]) -> Stretch | None:
+    """A date on a short line of its own at the head of a text that goes on by weekdays, as news does."""
+    if not any(site.meaning.weekday and not site.meaning.day for site in sites):
+        return None
+    for site in (site for site in sites[:3] if site.start < _HEAD and site.meaning.year and site.meaning.day):
+        line = text[text.rfind("\n", 0, site.start) + 1 :].partition("\n")[0].strip()
+        if len(line) <= _SHORT_LINE and not line.endswith((".", ")")):
+            point = locate(site.meaning, None, BACK)
+            return point and point.widened("day")
+    return None
 
 
 def _entries(sites: Sequence[Site], written: Stretch | None) -> dict[int, Stretch]:

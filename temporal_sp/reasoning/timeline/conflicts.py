@@ -9,9 +9,10 @@ from temporal_sp.reasoning.timeline.records import Conflict, Evidence, Mention
 from temporal_sp.reasoning.wording import one_line, phrase
 from temporal_sp.runtime.errors import ContradictionError
 
-# Below this confidence it is the model that is in doubt, not the sources.
-_CLAIMED = 0.85
-_LONGEST_CYCLE = 4
+# A model's link speaks for its source only if it is this sure, and its two words are within so many characters.
+_CLAIMED, _NEAR = 0.85, 120
+# The salience from which a model's word on two events is worth a reader's check.
+_WORTH_A_CHECK = 0.4
 
 
 class Disagreements:
@@ -54,7 +55,7 @@ class Disagreements:
                 raise ContradictionError(
                     "\n  ".join(["these edits cannot all be true:", *(self._fact(f)[0] for f in facts)])
                 )
-            if by_an_edit or trust < _CLAIMED or (len(facts) > _LONGEST_CYCLE and trust < 1):
+            if by_an_edit or not self._is_the_sources(facts):
                 continue
             told = list(map(self._fact, facts))
             mentions = tuple({(m.document, m.quote): m for _, _, each in told for m in each}.values())
@@ -65,6 +66,18 @@ class Disagreements:
                 yield Conflict(
                     f"The sources disagree on the order: {told[0][0]}; but {rest}.", numbers, "order", mentions
                 )
+
+    def _is_the_sources(self, facts: Sequence[int]) -> bool:
+        """Whether the texts disagree, rather than the model with itself. Its links count only for one pair."""
+        links = [self._evidence[fact] for fact in facts if fact < len(self._evidence)]
+        guessed = [each for each in links if each.link.origin == "model"]
+        events = [self._events[int(end)] for end in {end for each in links for end in each.link.edge[:2]}]
+        return not guessed or (
+            len(events) == 2
+            and all(max(account.salience for account in event.accounts) >= _WORTH_A_CHECK for event in events)
+            and all((each.link.confidence or 0) >= _CLAIMED for each in guessed)
+            and all(abs(first.start - last.start) <= _NEAR for first, last in (each.mentions for each in guessed))
+        )
 
     def _fact(self, owner: int) -> tuple[str, tuple[str, ...], tuple[Mention, ...]]:
         """Its words, its events and its mentions."""

@@ -129,8 +129,10 @@ def compared(documents: Sequence[Document], accounts: Sequence[Account]) -> Iter
 def _may_be_one(x: _Told, y: _Told, repeated: bool) -> bool:
     """Dates that clash are a disagreement only if all else is the same. Otherwise they are two occasions."""
     first, second = x.account, y.account
-    if first.status != second.status and (_is_denied_for_a_time(first) or _is_denied_for_a_time(second)):
-        return False
+    if (first.status == "denied") != (second.status == "denied"):
+        denies = _overlap(x.participants, y.participants) >= 0.5
+        if not denies or _is_denied_for_a_time(first) or _is_denied_for_a_time(second):
+            return False
     apart = gap(first.window, second.window) if first.window and second.window else 0
     if first.date and second.date and clashes(first.date, second.date):
         same = (

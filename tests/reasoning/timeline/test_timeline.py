@@ -140,6 +140,15 @@ def test_opposite_orders_are_a_conflict_and_the_surer_stands():
     assert tsp.check(line.document).consistent
 
 
+def test_the_models_guesses_at_far_events_are_no_conflict():
+    aside = "It [rained 0.1] " + "hard and " * 20 + "long."
+    first = told("a", "The fire alarm [rang].", aside, "The night guard [left] the depot.")
+    second = told("b", "The night guard [left] the depot.", "The fire alarm [rang].")
+    far = replace(first, links=(tsp.Link("e0", "e2", "STARTS_BEFORE", 0.95),))
+    line = timeline(far, second)
+    assert (sorted(words(line)), line.conflicts) == (["left", "rang"], ())
+
+
 def test_times_in_two_zones_are_ordered_as_instants_and_shown_in_one():
     sent, deleted = (
         told("a", "Priya [sent @2023-06-12T09:15+10:00] it."),
