@@ -29,7 +29,9 @@ _LINE_END_HYPHEN = re.compile(r"[-\u2010](?<=\w.)[ \t]*(?:\r\n?|\n)[ \t]*(?=(\w+
 _LAST_WORD = re.compile(r"\w+$")
 # The lines at the head of a letter or a memo end in no full stop.
 _HEADER_LINE = re.compile(
-    r"^(?:Dated?|Sent|From|To|Cc|Subject|Re|Ref|DATE|FROM|TO|SUBJECT|RE):[^\r\n]*(?=[\r\n])", re.M
+    r"""^(?: (?i:dated?|sent|from|to|cc|subject|re|ref):.*? | (?i:published|posted|updated)\b.{0,60}\d.{0,6}?(?<!\.) )
+    (?=\r?\n)""",
+    re.MULTILINE | re.VERBOSE,
 )
 _LONGEST_WORD, _HEADER = 40, 1000
 

@@ -22,6 +22,9 @@ from temporal_sp.reasoning.timeline.records import Cited, Entry, Timeline
 
 # What a user has corrected is never hidden as minor.
 _EDITED_SALIENCE = 0.5
+# An event loses none of its salience if one in so many of its story's sources tell it. A key event stays
+# shown on one source's word.
+_ENOUGH, _LEAST_SHARE = 3, 0.3
 
 
 def build_timeline(
@@ -40,13 +43,15 @@ def build_timeline(
     dated = network(joint, link_graph(joint))
     bounded = limits(Ordering(sure_part(joint, dated.graph)), dated.marks)
     rows = likeliest_rows(joint, dated, events)
-    overruled = _out_of_line(joint, rows)
+    overruled, shares = _out_of_line(joint, rows), _shares(events)
     ids = {str(number): f"v{row}" for row, number in enumerate(rows, 1)}
     kept = (evidence[place] for place in settled.kept)
     conflicts = [replace(conflict, entries=tuple(ids[number] for number in conflict.entries)) for conflict in conflicts]
     return Timeline(
         tuple(Cited(name, files[name], d.dct.value if d.dct else None) for name, d in documents.items()),
-        tuple(_entry(ids[str(n)], events[n], joint.events[n], bounded[n], n in overruled, zone) for n in rows),
+        tuple(
+            _entry(ids[str(n)], events[n], joint.events[n], bounded[n], n in overruled, zone, shares[n]) for n in rows
+        ),
         tuple(sorted(conflicts, key=lambda conflict: int(conflict.entries[0][1:]))),
         evidence=tuple(
             replace(e, link=replace(e.link, source=ids[e.link.source], target=ids[e.link.target], id="")) for e in kept
@@ -83,6 +88,16 @@ def _node(number: int, event: Merged) -> Event:
     return Event(str(number), number, number, "", when=date.value if date else "", when_basis=basis, until=until)
 
 
+def _shares(events: Sequence[Merged]) -> list[float]:
+    """What is left of each event's salience. Where many sources retell a story, what few of them tell matters less."""
+    tellers = [{account.document for account in event.accounts} for event in events]
+    most: dict[str, int] = {}
+    for names in tellers:
+        most |= {name: max(most.get(name, 0), len(names)) for name in names}
+    shares = (_ENOUGH * len(names) / max(map(most.__getitem__, names)) for names in tellers)
+    return [min(max(share**1.5, _LEAST_SHARE), 1.0) for share in shares]
+
+
 def _out_of_line(joint: Document, rows: Sequence[int]) -> set[int]:
     """The events whose likely date is before a sure date above them, or after one below. The order overrules it."""
     dated = [(n, period) for n in rows if (period := joint.period_of(joint.events[n].when))]
@@ -114,10 +129,11 @@ def _when(event: Merged, node: Event, found: Limits, overruled: bool, zone: str)
     return "", offset or range_words(found, zone), "stated" if offset else bounded
 
 
-def _entry(name: str, event: Merged, node: Event, found: Limits, overruled: bool, zone: str) -> Entry:
+def _entry(name: str, event: Merged, node: Event, found: Limits, overruled: bool, zone: str, share: float) -> Entry:
     best = event.accounts[0]
     when, words, basis = _when(event, node, found, overruled, zone)
     salience = 1 - (1 - max(account.salience for account in event.accounts)) * 0.85 ** min(len(event.accounts) - 1, 6)
+    salience *= share
     return Entry(
         name,
         event.summary or best.summary,

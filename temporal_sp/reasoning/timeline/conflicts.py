@@ -1,11 +1,14 @@
 """Where the sources disagree, in words and with what each side says."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 from temporal_sp.reasoning.timeline.dates import agreed, date_words
 from temporal_sp.reasoning.timeline.merging import Merged
 from temporal_sp.reasoning.timeline.reconciling import EDITED, Overruled
 from temporal_sp.reasoning.timeline.records import Conflict, Evidence, Mention
+from temporal_sp.reasoning.word_forms import content_words
 from temporal_sp.reasoning.wording import one_line, phrase
 from temporal_sp.runtime.errors import ContradictionError
 
@@ -13,6 +16,19 @@ from temporal_sp.runtime.errors import ContradictionError
 _CLAIMED, _NEAR = 0.85, 120
 # The salience from which a model's word on two events is worth a reader's check.
 _WORTH_A_CHECK = 0.4
+_NEGATION = re.compile(
+    r"n['’]t\b|\b(not?|never|nobody|nothing|none|neither|without|denie[ds]|failed to)\b", re.IGNORECASE
+)
+
+
+def _denials(event: Merged) -> Iterator[tuple[Mention, Mention]]:
+    """The mentions that state and deny the event in much the same words, with a negation in the second alone."""
+    told = [(a, bool(_NEGATION.search(a.summary)), set(content_words(a.summary))) for a in event.accounts]
+    stating = [(a, words) for a, negated, words in told if a.status == "happened" and not negated]
+    denying = [(a, words) for a, negated, words in told if a.status == "denied" and negated]
+    for (stated, ours), (denied, theirs) in product(stating, denying):
+        if 2 * len(ours & theirs) >= len(ours | theirs):
+            yield stated.mentions[0], denied.mentions[0]
 
 
 class Disagreements:
@@ -38,14 +54,14 @@ class Disagreements:
             best, others = agreed(event.dates)
             if best and others:
                 dated = [(date, date.mention) for date in (best, *others) if date.mention]
-                sides = "; ".join(f"{date_words(d.value, self._zone)} in {self._says(mention)}" for d, mention in dated)
-                text = f"The sources date {self._name(number)} differently: {sides}."
+                dates = "; ".join(f"{date_words(d.value, self._zone)} in {self._says(mention)}" for d, mention in dated)
+                text = f"The sources date {self._name(number)} differently: {dates}."
                 yield Conflict(text, (str(number),), "date", tuple(mention for _, mention in dated))
-            told = {account.status: account.mentions[0] for account in reversed(event.accounts)}
-            if "happened" in told and "denied" in told:
-                stated, denied = (self._says(told[status]) for status in ("happened", "denied"))
-                text = f"{self._name(number)} is stated in {stated}, and denied in {denied}."
-                yield Conflict(text, (str(number),), "denial", (told["happened"], told["denied"]))
+            if sides := next(_denials(event), None):
+                text = (
+                    f"{self._name(number)} is stated in {self._says(sides[0])}, and denied in {self._says(sides[1])}."
+                )
+                yield Conflict(text, (str(number),), "denial", sides)
 
     def of_order(self, overruled: Sequence[Overruled]) -> Iterator[Conflict]:
         """Raises ContradictionError for edits that contradict each other. What an edit overrules is settled."""
@@ -73,7 +89,7 @@ class Disagreements:
         guessed = [each for each in links if each.link.origin == "model"]
         events = [self._events[int(end)] for end in {end for each in links for end in each.link.edge[:2]}]
         return not guessed or (
-            len(events) == 2
+            len(events) == len(links) == len(facts) == 2
             and all(max(account.salience for account in event.accounts) >= _WORTH_A_CHECK for event in events)
             and all((each.link.confidence or 0) >= _CLAIMED for each in guessed)
             and all(abs(first.start - last.start) <= _NEAR for first, last in (each.mentions for each in guessed))

@@ -141,6 +141,8 @@ def range_words(found: Limits, zone: str = "") -> str:
         (day, _, clock), (other_day, _, other_clock) = first.partition(", "), last.partition(", ")
         if day == other_day and clock and other_clock:
             return f"{day}, between {clock.split()[0]} and {other_clock}" if first != last else first
+        if day == other_day and (clock or other_clock):
+            return f"{day}, from {clock}" if clock else f"{day}, by {other_clock}"
         return f"between {first} and {last}" if first != last else first
     if low:
         return f"{first} or later" if low.opens else f"after {first}"

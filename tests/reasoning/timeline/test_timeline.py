@@ -149,6 +149,13 @@ def test_the_models_guesses_at_far_events_are_no_conflict():
     assert (sorted(words(line)), line.conflicts) == (["left", "rang"], ())
 
 
+def test_what_one_of_many_retellings_adds_is_minor():
+    sources = [told(name, "The Ashby pump [failed] in the night.") for name in "abcdefgh"]
+    sources += [told("i", "The Ashby pump [failed] in the night.", "It [rained 0.4].")]
+    assert [entry.summary for entry in tsp.timeline(sources).entries] == ["The Ashby pump failed in the night"]
+    assert len(tsp.timeline(sources[-3:]).entries) == 2
+
+
 def test_times_in_two_zones_are_ordered_as_instants_and_shown_in_one():
     sent, deleted = (
         told("a", "Priya [sent @2023-06-12T09:15+10:00] it."),
