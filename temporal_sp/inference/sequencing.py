@@ -4,6 +4,7 @@ Pairs are judged one by one, and far ones badly. So each pair's own log-odds are
 one position for each event, fitted to all the pairs and to the dates. Local moves then make one order of the blend.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -54,15 +55,37 @@ def sequenced(size: int, pairs: Ints, own: Floats, weights: Floats, settled: Int
     return Sequenced(np.sort(positions)[ranks].round(3) + 0.001 * ranks, blend * agrees)
 
 
+def against_dates(positions: Floats, periods: Sequence[Period | None]) -> Bools:
+    """The events whose place goes against the dates of the others, as can happen where not every two were compared.
+
+    The others are the longest run whose starts never fall.
+    """
+    dated = [(n, period) for n in np.argsort(positions).tolist() if (period := periods[n])]
+    lowest, lengths = list[int](), []
+    for _, period in dated:
+        lengths.append(length := bisect_right(lowest, period.start))
+        lowest[length : length + 1] = [period.start]
+    in_run, wanted = np.zeros(len(dated), dtype=bool), len(lowest) - 1
+    for place in reversed(range(len(dated))):
+        in_run[place] = lengths[place] == wanted
+        wanted -= int(in_run[place])
+    starts, ends = np.array([(period.start, period.end) for _, period in dated], dtype=np.float64).reshape(-1, 2).T
+    reached = np.maximum.accumulate(np.where(in_run, starts, -np.inf))
+    due = np.minimum.accumulate(np.where(in_run, ends, np.inf)[::-1])[::-1]
+    against = np.zeros(len(positions), dtype=bool)
+    against[[n for n, _ in dated]] = (ends <= reached) | (due <= starts)
+    return against
+
+
 def essential_pairs(pairs: Ints, odds: Floats, wanted: Bools, free: Bools) -> Ints:
     """The numbers of the `wanted` pairs that do not follow from surer ones. Those that are `free` need no link.
 
     So the weakest step of the best chain between two events is as sure as with all the pairs. A long document goes a
-    stretch at a time, which keeps the cost linear.
+    stretch at a time, which keeps the cost linear: events further apart than that are ordered by chains and dates.
     """
-    chosen, kept = np.flatnonzero(wanted | free), []
+    chosen, kept = np.flatnonzero((wanted | free) & (np.diff(pairs)[:, 0] <= _STRETCH)), []
     stretches = pairs[chosen, 0] // _STRETCH
-    order = np.lexsort((pairs[chosen, 1] - pairs[chosen, 0], -np.abs(odds[chosen]).round(1), ~free[chosen], stretches))
+    order = np.lexsort((pairs[chosen, 1] - pairs[chosen, 0], -np.abs(odds[chosen]), ~free[chosen], stretches))
     for part in np.split(chosen[order], np.flatnonzero(np.diff(stretches[order])) + 1):
         closure = Closure()
         for number, (i, j), forward in zip(part.tolist(), pairs[part].tolist(), (odds[part] > 0).tolist(), strict=True):

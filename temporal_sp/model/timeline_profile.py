@@ -15,7 +15,7 @@ from temporal_sp.inference.decoder import solve
 from temporal_sp.inference.linking import FREE, Decision, Task
 from temporal_sp.inference.problem import Solver
 from temporal_sp.inference.profile import Profile
-from temporal_sp.inference.sequencing import by_dates, essential_pairs, sequenced
+from temporal_sp.inference.sequencing import against_dates, by_dates, essential_pairs, sequenced
 from temporal_sp.inference.vague import divergence, softmax
 from temporal_sp.language.blas import one_thread
 from temporal_sp.language.parsing import Parsed
@@ -33,6 +33,8 @@ from temporal_sp.scorers.compact.scorer import CompactScorer
 _OVER, _PLAIN_SALIENCE = 0.9, 0.25
 # The log-odds that dates add to an order where they are only likely.
 _LIKELY_DATES = 2.0
+# A chain makes a link needless if its steps are in the same grade of confidence, or a higher one.
+_GRADES = (0.0, SURE, 0.97)
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,14 @@ def timeline_decision(
 
     confidence = probability(np.abs(order.odds) / profile.temperature)
     real = np.array([isinstance(node, Event) and node.status == "happened" for node in document.nodes], dtype=bool)
+    # Their links would close cycles through the calendar, which are slow to find and to cut.
+    real &= ~against_dates(order.positions, dated)
     sure = divergence(np.column_stack([confidence, 1 - confidence]), np.ones(len(pairs))) >= profile.vague_threshold
     chosen = essential_pairs(
-        pairs, order.odds, sure & (order.odds != 0) & real[pairs].all(axis=1), (settled | given) != 0
+        pairs,
+        np.sign(order.odds) * np.digitize(confidence, _GRADES),
+        sure & (order.odds != 0) & real[pairs].all(axis=1),
+        (settled | given) != 0,
     )
     # The nearest two mentions stand for their events, and may come in the other order in the text.
     mentions = judged.pairs[nearest[chosen]]

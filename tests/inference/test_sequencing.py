@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from temporal_sp.document.values import period
+from temporal_sp.document.values import Period, period
 from temporal_sp.inference.clustering import clusters_of
 from temporal_sp.inference.ranking import fit_positions, improved_ranks
-from temporal_sp.inference.sequencing import by_dates, essential_pairs, sequenced
+from temporal_sp.inference.sequencing import against_dates, by_dates, essential_pairs, sequenced
 
 PAIRS = np.array(list(combinations(range(6), 2)))
 SEEDS = st.integers(0, 10**6)
@@ -72,3 +72,11 @@ def test_one_likely_pair_does_not_join_two_clusters_that_otherwise_differ():
     same = np.array([0.9, 0.0, 0.0, 0.6, 0.0, 0.9])
     assert clusters_of(4, pairs, same, 0.5, lambda a, b: True).tolist() == [0, 0, 2, 2]
     assert clusters_of(4, pairs, np.full(6, 0.9), 0.5, lambda a, b: {a, b} != {0, 3}).tolist() == [0, 0, 0, 3]
+
+
+@given(st.lists(st.integers(0, 5), max_size=8))
+def test_the_fewest_events_are_found_to_go_against_the_dates(days):
+    against = against_dates(np.arange(len(days), dtype=float), [Period(day, day + 1) for day in days])
+    runs = (run for size in range(len(days) + 1) for run in combinations(days, size) if list(run) == sorted(run))
+    kept = [day for day, gone in zip(days, against, strict=True) if not gone]
+    assert (kept, len(kept)) == (sorted(kept), max(map(len, runs)))
