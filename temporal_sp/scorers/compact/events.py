@@ -10,6 +10,7 @@ from temporal_sp.language.event_features import Facts, free_tokens
 from temporal_sp.language.event_status import lists_of_plans, status_of
 from temporal_sp.language.events import EventTagger
 from temporal_sp.language.parsing import Parsed, Words
+from temporal_sp.runtime.arrays import Bools
 from temporal_sp.scorers.compact.heads import STATUS, TIMELINE, TIMEML
 from temporal_sp.scorers.compact.scorer import CompactScorer
 
@@ -26,19 +27,25 @@ def timeml_events(document: Document, words: Words, tagger: EventTagger, scorer:
     # The tagger trusts spaCy, which takes "alarm rang" for a name. In small letters, the encoder alone decides.
     tagged[[pos == "PROPN" and text.islower() for pos, text in zip(words.pos, words.texts, strict=True)]] = 0
     chosen = (outputs[:, TIMEML] + tagged > 0) | (outputs[:, TIMELINE] > _SURE_IN_ANY_GENRE)
-    return _events(np.flatnonzero(chosen & free).tolist(), document, words, tagger, scorer)
+    return _events(chosen, document, words, tagger, scorer, facts, free)
 
 
 def timeline_events(document: Document, words: Words, tagger: EventTagger, scorer: CompactScorer) -> tuple[Event, ...]:
-    chosen = (scorer.encoding(document, words).words[:, TIMELINE] > _FOR_A_TIMELINE) & free_tokens(document, words)
-    return _events(np.flatnonzero(chosen).tolist(), document, words, tagger, scorer)
+    chosen = scorer.encoding(document, words).words[:, TIMELINE] > _FOR_A_TIMELINE
+    return _events(chosen, document, words, tagger, scorer, Facts(words), free_tokens(document, words))
 
 
 def _events(
-    tokens: list[int], document: Document, words: Words, tagger: EventTagger, scorer: CompactScorer
+    chosen: Bools,
+    document: Document,
+    words: Words,
+    tagger: EventTagger,
+    scorer: CompactScorer,
+    facts: Facts,
+    free: Bools,
 ) -> tuple[Event, ...]:
-    tokens = [token for token in tokens if words.texts[token].replace("-", "").isalpha()]
-    events = tagger.events_at(tokens, document, words, Facts(words), free_tokens(document, words))
+    tokens = [t for t in np.flatnonzero(chosen & free).tolist() if words.texts[t].replace("-", "").isalpha()]
+    events = tagger.events_at(tokens, document, words, facts, free)
     return with_statuses(Parsed(replace(document, events=events), words), scorer)
 
 
