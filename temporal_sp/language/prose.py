@@ -27,9 +27,11 @@ _TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}m"
 _TYPOGRAPHY = re.compile("|".join([r"\u00ad(?:[ \t]*\r?\n[ \t]*)?", _TERMINAL_COLOUR, *_PLAIN]))
 _LINE_END_HYPHEN = re.compile(r"[-\u2010](?<=\w.)[ \t]*(?:\r\n?|\n)[ \t]*(?=(\w+))")
 _LAST_WORD = re.compile(r"\w+$")
-# The lines at the head of a letter or a memo end in no full stop.
+# The lines at the head of a letter or a memo, and a dateline, end in no full stop.
 _HEADER_LINE = re.compile(
-    r"""^(?: (?i:dated?|sent|from|to|cc|subject|re|ref):.*? | (?i:published|posted|updated)\b.{0,60}\d.{0,6}?(?<!\.) )
+    r"""^(?: (?i:dated?|sent|from|to|cc|subject|re|ref):.*? | (?i:published|posted|updated)\b.{0,60}\d.{0,6}?(?<!\.)
+    | (?=.*\d{4}) (?: [\d:.,/\ ] | [A-Z]{2,3}\b | (?i:[ap]m|at|on|last|updated|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*+
+      | (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+)\b ){4,60}+ (?<![.,:]) )
     (?=\r?\n)""",
     re.MULTILINE | re.VERBOSE,
 )

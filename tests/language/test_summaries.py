@@ -41,6 +41,7 @@ def summary(marked):
         ("He danced the role he [created] long ago.", "The role he created long ago"),
         ("Case report\nA boy was [admitted]. " + "He was pale. " * 10, "A boy was admitted"),
         ("The woman fell, Whiteside said. She [died] there.", "She died there"),
+        ("Climber [dies] on ridge\nSun, 15 Sep 2013 11:26 pm\nTwo men fell.", "Climber dies on ridge"),
         ("The hearing was [adjourned] until Monday.", "The hearing was adjourned until Monday"),
     ],
 )

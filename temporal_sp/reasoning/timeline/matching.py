@@ -40,6 +40,8 @@ SAME, _APART = 0.45, 1.0
 # Sources that date one event differently seldom differ by more than this, unless it can happen only once.
 _SLIP = 31 * DAY
 _ONLY_ONCE = frozenset(map(family, "born died founded sank buried".split()))
+# Reports date what was said by their own day, so two days are two occasions.
+_SAID = frozenset(map(family, ("say", "tell")))
 _FOR_A_TIME = re.compile(r"\b(since|until|till|again|yet|before|longer|anymore)\b", re.IGNORECASE)
 _TERMS, _ALONG_A_TERM, _NEIGHBOURS, _MOST_OF_A_WORD = 25, 12, 24, 12
 
@@ -174,6 +176,8 @@ def matched(documents: Sequence[Document], accounts: Sequence[Account], alone: f
     def compatible(a: int, b: int) -> bool:
         first, second = accounts[a], accounts[b]
         if first.date and second.date and clashes(first.date, second.date):
+            if _words(first) & _SAID:
+                return False
             return first.document != second.document and (
                 gap(first.date.period, second.date.period) <= _SLIP or bool(_words(first) & _ONLY_ONCE)
             )

@@ -80,7 +80,7 @@ def fit_network(
             group["lr"] = rate * min(number / (_WARM_UP * len(steps)), (len(steps) + 1 - number) / len(steps))
         network.train()
         for lesson in step:
-            (Pass(network, lessons[lesson], random.choice(_WINDOWS), random).loss() / 50).backward()
+            _backward(Pass(network, lessons[lesson], random.choice(_WINDOWS), random).loss() / 50)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         optimiser.step()
         optimiser.zero_grad()
@@ -104,6 +104,19 @@ def fit_network(
                 _report(network, dev) if ends_epoch else "",
             )
     network.eval()
+
+
+def _backward(loss: torch.Tensor) -> None:
+    """Left to itself, PyTorch sums the gradients of a row that is used twice in whatever order its threads finish."""
+    was, only_warns = (
+        torch.are_deterministic_algorithms_enabled(),
+        torch.is_deterministic_algorithms_warn_only_enabled(),
+    )
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        loss.backward()
+    finally:
+        torch.use_deterministic_algorithms(was, warn_only=only_warns)
 
 
 def _resume(path: Path, network: Network, optimiser: torch.optim.Optimizer, steps: int) -> int:

@@ -99,6 +99,13 @@ def test_a_date_in_dispute_is_a_conflict_and_pins_nothing():
     assert entry.bounds.earliest_start is None
 
 
+def test_what_is_said_on_two_days_is_no_conflict():
+    line = timeline(
+        *(told(day, f"Inspector Gaskin [said @2013-09-{day}] the climber slipped.") for day in ("15", "16"))
+    )
+    assert (len(line.entries), line.conflicts) == (2, ())
+
+
 def test_a_finer_date_is_no_dispute():
     line = timeline(REPORT, told("letter", "The Ashby pump [failed @2024-03]."))
     assert (line.entries[0].when, len(line.entries[0].mentions), line.conflicts) == ("2024-03-04", 2, ())
