@@ -22,7 +22,8 @@ _PIECE_CHARACTERS = 20_000
 _BREAKS = (re.compile(r"\n\s*\n\s*"), re.compile(r"[.!?]['\"”’]*\s+(?=[A-Z])"), re.compile(r"\s+"))
 _PARAGRAPH = re.compile(r"\n\s*\n")
 # Control characters, zero-width spaces and stray byte order marks part words as spaces do.
-_WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]+")
+# The tokenizer reads a word again for each mark that it takes off, so a word ends after 400 marks and runs of letters.
+_WORD = re.compile(r"(?:[^\W_]++|[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]){1,400}+")
 _COLUMNS: list[int | str] = ["ORTH", "LOWER", "LEMMA", "TAG", "POS", "DEP", "HEAD", "SENT_START", "IS_SPACE", "LENGTH"]
 
 

@@ -38,6 +38,22 @@ def test_a_long_text_is_parsed_in_pieces_that_join_up(nlp, monkeypatch):
     assert words.sentences[words.texts.index("barked", 135)] == 19
 
 
+@pytest.mark.parametrize("mark", ["!", "_", "'s", "$", "🙂", "(a:"])
+def test_the_tokenizer_never_gets_an_endless_run_of_marks(nlp, monkeypatch, mark):
+    """Its work on a word is the square of the word's marks."""
+    longest, tokenize = [], nlp.make_doc
+    monkeypatch.setattr(nlp, "make_doc", lambda text: longest.append(max(map(len, text.split()))) or tokenize(text))
+    text = "It rained" + mark * (450 // len(mark))
+    words = parse(text, nlp)
+    assert max(longest) < 410
+    assert [text[start:end] for start, end in zip(words.starts, words.ends, strict=True)] == words.texts
+
+
+def test_long_addresses_and_rules_stay_one_token(nlp):
+    long = ["https://example.org/?q=" + "%C3%A9x" * 60, "-" * 200, "x" * 3000]
+    assert parse(" ".join(long), nlp).texts == long
+
+
 def test_white_space_in_a_hosts_parse_is_no_word(nlp):
     words = words_of(nlp("\n\nIt  rained.\n\nThen it froze.\n"))
     assert words.texts == ["It", "rained", ".", "Then", "it", "froze", "."]
