@@ -56,3 +56,16 @@ def run(tmp_path, monkeypatch):
         return result
 
     return invoke
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A web server on the loopback address. Downloads use no proxy, and do not pause between their tries."""
+    from temporal_sp.runtime import downloads
+    from tests.serving import serving
+
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setattr(downloads, "_PAUSES", (0, 0, 0))
+    with serving() as started:
+        yield started

@@ -4,7 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from temporal_sp.cli.options import emit
 from temporal_sp.formats.registry import output_format, written_as
@@ -12,7 +14,7 @@ from temporal_sp.formats.source import Source
 from temporal_sp.formats.timeml.writer import holds_scheme
 from temporal_sp.formats.writing import implied_format, is_well_known
 from temporal_sp.graph.schemes import Scheme
-from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.errors import DiskFullError, InputError
 from temporal_sp.runtime.files import atomic_file
 from temporal_sp.runtime.overwriting import Guard
 
@@ -61,10 +63,17 @@ class Destination:
             yield _Joined(self.format, emit)
         else:
             with suppress(_NothingWrittenError), atomic_file(self.path) as file:
-                yield (joined := _Joined("list" if self.is_list else self.format, file.write))
+                yield (joined := _Joined("list" if self.is_list else self.format, partial(self._add, file)))
                 if not joined.started:
                     raise _NothingWrittenError
                 file.write(b"\n]\n" * self.is_list)
+
+    def _add(self, file: BinaryIO, data: bytes) -> None:
+        """A shared file that has lost a part is of no use, so this failure is never that of one document."""
+        try:
+            file.write(data)
+        except OSError as error:
+            raise DiskFullError(f"{self.path}: cannot be written: {error.strerror}") from error
 
 
 @dataclass

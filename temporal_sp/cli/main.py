@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from temporal_sp.cli.streams import guard_standard_streams
 from temporal_sp.runtime.errors import TspError
 from temporal_sp.runtime.registry import imported
 from temporal_sp.runtime.version import __version__
@@ -74,5 +75,6 @@ def main() -> None:
     # Our matrices are too small for BLAS threads, which only cost start-up time and fight with --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_rarely()
+    guard_standard_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     tsp(prog_name="tsp")

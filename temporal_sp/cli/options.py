@@ -128,15 +128,7 @@ def require_writable(output: Path, force: bool) -> None:
 
 
 def emit(data: bytes) -> None:
-    """Write to standard output, which may be a full disk."""
-    try:
-        click.echo(data, nl=False)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        # Python would try the same bytes again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        raise click.ClickException(f"standard output cannot be written: {error.strerror}") from error
+    click.echo(data, nl=False)
 
 
 def say(text: str) -> None:

@@ -3,27 +3,18 @@
 import gzip
 import logging
 import os
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from temporal_sp.runtime.errors import UnavailableError
-from temporal_sp.runtime.places import ASSETS, cache_folder, download_into_place
+from temporal_sp.runtime.downloads import RemoteFile, download_folder
+from temporal_sp.runtime.errors import TspError, UnavailableError
+from temporal_sp.runtime.places import ASSETS, cache_folder
 
 log = logging.getLogger(__name__)
 
 REGISTRY = ASSETS / "corpus-files.tsv.gz"
 _HOST = "https://raw.githubusercontent.com"
-
-
-@dataclass(frozen=True, slots=True)
-class RemoteFile:
-    name: str
-    sha256: str
-    url: str
 
 
 @cache
@@ -57,28 +48,10 @@ def data_folder(folder: str) -> Path:
         )
     log.info("Downloading %s into %s (once)", folder, cached)
     try:
-        download_into_place(cached, partial(_download, registry()[folder]))
-    except (OSError, ValueError) as error:
-        cause = "a file failed its checksum" if isinstance(error, ValueError) else "the download failed"
+        download_folder(registry()[folder], cached)
+    except (TspError, OSError) as error:
         raise UnavailableError(
-            f"the corpus folder {folder} is missing and {cause}; put its files in {data_root() / folder}, "
-            f"or set TSP_DATA to a folder that holds {folder}"
+            f"the corpus folder {folder} could not be downloaded ({error}). Finished files are kept, so run again; or "
+            f"put its files in {data_root() / folder}, or set TSP_DATA to a folder that holds {folder}"
         ) from error
     return cached
-
-
-def _download(files: Iterable[RemoteFile], scratch: Path) -> Path:
-    import pooch
-
-    pooch.get_logger().setLevel(logging.WARNING)
-    (folder := scratch / "files").mkdir()
-
-    def fetch(file: RemoteFile) -> None:
-        pooch.retrieve(file.url, f"sha256:{file.sha256}", file.name, folder)
-
-    first, *rest = files
-    # One file alone first, so that being offline costs one failed request.
-    fetch(first)
-    with ThreadPoolExecutor(8) as threads:
-        list(threads.map(fetch, rest))
-    return folder

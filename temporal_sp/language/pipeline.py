@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from temporal_sp.language.blas import use_numpys_blas
 from temporal_sp.language.lemmas import lemmas_of
-from temporal_sp.runtime.errors import UnavailableError
+from temporal_sp.runtime.errors import TspError, UnavailableError
 from temporal_sp.runtime.places import cache_folder, download_into_place
 
 if TYPE_CHECKING:
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 DEFAULT_PIPELINE = "en_core_web_sm"
-_CHANNEL, _VERSION = "conda-forge", "3.8.0"
+_CHANNEL, _VERSION, _BUILD = "conda-forge", "3.8.0", "pyhd8ed1ab_0"
 _MOST_WORDS = 150_000
+_NEEDED = {"TAG": "tagger", "DEP": "parser", "POS": "attribute ruler", "LEMMA": "lemmatizer"}
 # SHA-256 of each conda-forge package.
 _CHECKSUMS = {
     "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
@@ -46,13 +47,31 @@ def _load(name: str) -> "Language":
             raise OSError(name)
         # The list of strings is slow to load. A pipeline with word vectors needs it to name them.
         nlp = spacy.load(location, exclude=["ner", "senter", *(["strings"] if name == DEFAULT_PIPELINE else [])])
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, KeyError, ImportError) as error:
         raise UnavailableError(
             f"{name}: not a spaCy pipeline that loads here; install it with `python -m spacy download {name}`, "
             "or give --spacy-model the folder that holds its config.cfg"
         ) from error
     use_numpys_blas(nlp)
+    if name != DEFAULT_PIPELINE and (fault := _fault(nlp)):
+        raise UnavailableError(f"{name}: this spaCy pipeline {fault}; give a full English one, such as en_core_web_sm")
     return nlp
+
+
+def _fault(nlp: "Language") -> str | None:
+    """Components may have any names, so we look at what they make of a sentence."""
+    if nlp.lang != "en":
+        return f"is for the language {nlp.lang!r}"
+    try:
+        tokens = nlp("The river rose and flooded the town on Monday.")
+    # The components are other people's code.
+    except Exception as error:
+        return f"fails on a plain sentence, perhaps because it is untrained ({type(error).__name__})"
+    if lacking := [part for key, part in _NEEDED.items() if not tokens.has_annotation(key)]:
+        return f"has no {', no '.join(lacking)}"
+    if not any(token.tag_.startswith("VB") for token in tokens):
+        return "does not give the Penn Treebank's tags"
+    return None
 
 
 def locate_pipeline(name: str) -> str | Path:
@@ -64,38 +83,27 @@ def locate_pipeline(name: str) -> str | Path:
         log.info("Fetching the spaCy pipeline %s into %s (once)", name, folder.parent)
         try:
             download_into_place(folder, partial(_fetch, name))
-        # rattler's errors share no base class.
-        except Exception as error:
+        except (TspError, OSError) as error:
             raise UnavailableError(
                 f"the spaCy pipeline {name} is not installed and could not be fetched into {folder.parent} "
-                f"({str(error).splitlines()[0] if str(error) else type(error).__name__}). Install it with "
-                f"`python -m spacy download {name}`, or copy it here and pass --spacy-model DIR"
+                f"({getattr(error, 'strerror', None) or error}). Install it with `python -m spacy download {name}`, "
+                "or copy it here and pass --spacy-model DIR"
             ) from error
     return folder
 
 
 def _fetch(name: str, scratch: Path) -> Path:
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
+    from rattler import Channel
+    from rattler.package_streaming import extract
 
-    # A thread of its own, because a notebook already runs an event loop in this one.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, _download(name, scratch)).result()
+    from temporal_sp.runtime.downloads import RemoteFile, download
+
+    package = f"spacy-model-{name}-{_VERSION}-{_BUILD}.conda"
+    url = f"{Channel(_CHANNEL).base_url}noarch/{package}"
+    (scratch / package).write_bytes(download(RemoteFile(package, _CHECKSUMS[name], url)))
+    try:
+        extract(scratch / package, scratch / "package")
+    # rattler's errors share no base class.
+    except Exception as error:
+        raise UnavailableError(f"it cannot be unpacked, perhaps for lack of room: {error}") from error
     return scratch / "package" / "site-packages" / name / f"{name}-{_VERSION}"
-
-
-async def _download(name: str, scratch: Path) -> None:
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_and_extract
-
-    checksum = bytes.fromhex(_CHECKSUMS[name])
-    answers = await Gateway(cache_dir=scratch / "index").query(
-        [_CHANNEL], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False
-    )
-    urls = [record.url for records in answers for record in records if record.sha256 == checksum]
-    if not urls:
-        raise LookupError("conda-forge lists no package with the expected checksum")
-    # rattler reports the checksum of what it received, but does not enforce it.
-    received, _ = await download_and_extract(Client(), urls[0], scratch / "package", checksum)
-    if received != checksum:
-        raise ValueError("the package failed its checksum")

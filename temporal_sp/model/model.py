@@ -23,7 +23,7 @@ from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.dating import dated_events
 from temporal_sp.language.events import EventTagger
 from temporal_sp.language.parsing import Parsed, Words
-from temporal_sp.language.pipeline import DEFAULT_PIPELINE
+from temporal_sp.language.pipeline import DEFAULT_PIPELINE, load_pipeline
 from temporal_sp.model.file import Contents, read_model, write_model
 from temporal_sp.model.scores import Scores, pair_scores
 from temporal_sp.reasoning.checking import require_consistent
@@ -264,4 +264,6 @@ def _task(parsed: Parsed, profile: Profile, links: str, held: tuple[Link, ...] =
 def load(name: str | os.PathLike[str] = "default", *, spacy_model: str | None = None) -> Model:
     """A shipped model by its name, or a model file. `spacy_model` replaces the pipeline that it was trained with."""
     model = Model(**read_model(name)._asdict(), name=Path(name).name)
+    if spacy_model:
+        load_pipeline(spacy_model := os.fspath(spacy_model))
     return replace(model, spacy_model=spacy_model) if spacy_model else model

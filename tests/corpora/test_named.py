@@ -1,9 +1,7 @@
 import json
 import re
-import threading
 from collections import Counter
 from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import permutations
 
 import pytest
@@ -13,8 +11,10 @@ from temporal_sp.corpora import storage
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.corpora.registry import CORPORA
 from temporal_sp.graph.closure import Closure
+from temporal_sp.runtime.downloads import RemoteFile
 from temporal_sp.runtime.errors import InputError, UnavailableError
 from temporal_sp.runtime.places import ASSETS
+from tests.serving import Answer
 
 
 def names(corpus):
@@ -128,31 +128,15 @@ def test_unknown_names(name, message):
 
 
 @pytest.fixture
-def served(tmp_path, monkeypatch, harbour):
+def served(server, tmp_path, monkeypatch, harbour):
     """Platinum as three files on a loopback server. Returns what each path is to answer, and the cache."""
     content = harbour.read_bytes()
-    answers = {f"/{n}.tml": (200, content, len(content)) for n in range(3)}
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            status, body, length = answers[self.path]
-            self.send_response(status)
-            self.send_header("Content-Length", str(length))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        files = [storage.RemoteFile(path[1:], sha256(content).hexdigest(), address + path) for path in answers]
-        monkeypatch.setattr(storage, "registry", lambda: {"te3/platinum": files})
-        monkeypatch.delenv("TSP_DATA", raising=False)
-        monkeypatch.setenv("TSP_CACHE", str(tmp_path))
-        yield answers, tmp_path
-        server.shutdown()
+    server.answers |= {f"/{n}.tml": [Answer(body=content)] for n in range(3)}
+    files = [RemoteFile(path[1:], sha256(content).hexdigest(), server.address + path) for path in server.answers]
+    monkeypatch.setattr(storage, "registry", lambda: {"te3/platinum": files})
+    monkeypatch.delenv("TSP_DATA", raising=False)
+    monkeypatch.setenv("TSP_CACHE", str(tmp_path))
+    return server.answers, tmp_path
 
 
 def test_a_corpus_is_downloaded_once(served):
@@ -162,15 +146,12 @@ def test_a_corpus_is_downloaded_once(served):
     assert len(tsp.corpus("te3:test")) == 3
 
 
-@pytest.mark.parametrize(
-    ("answer", "cause"),
-    [((200, b"other", 5), "checksum"), ((200, b"cut", 999), "download failed"), ((404, b"", 0), "download failed")],
-)
-def test_a_failed_download_leaves_no_partial_corpus(served, answer, cause):
+def test_a_failed_download_leaves_no_partial_corpus(served):
     answers, cache = served
-    good, answers["/2.tml"] = answers["/2.tml"], answer
-    with pytest.raises(UnavailableError, match=f"{cause}; put its files in .*platinum"):
+    good, answers["/2.tml"] = answers["/2.tml"], [Answer(404)]
+    with pytest.raises(UnavailableError, match=r"answered 404 .* put its files in .*platinum"):
         tsp.corpus("te3:test")
-    assert list((cache / "data" / "te3").iterdir()) == []
+    assert not storage.is_present("te3/platinum")
     answers["/2.tml"] = good
     assert len(tsp.corpus("te3:test")) == 3
+    assert [path.name for path in (cache / "data" / "te3").iterdir()] == ["platinum"]

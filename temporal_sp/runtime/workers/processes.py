@@ -15,6 +15,8 @@ from temporal_sp.runtime.errors import TspError
 from temporal_sp.runtime.workers.calls import Submit, call, install
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# loky replaces a worker that has grown by 300 MB, which one long document can cause. Our caches have limits.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
 
 
 def collect_garbage_rarely() -> None:
@@ -62,7 +64,8 @@ def _interrupts_held() -> Iterator[None]:
 def processes(jobs: int, token: str, payload: bytes) -> Iterator[tuple[Submit, int]]:
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(jobs, initializer=_start_process, initargs=(token, payload), env=_ONE_THREAD)
+    env = _ONE_THREAD | _NO_RESTARTS
+    executor = ProcessPoolExecutor(jobs, initializer=_start_process, initargs=(token, payload), env=env)
 
     def submit(item: Any) -> Any:
         with _interrupts_held():
