@@ -9,7 +9,9 @@ Symmetry holds because (i, j) and (j, i) share their variables. The table is the
 so rows for i < j < k are enough. We add cycle cuts, which the paper lacks, and solve again until none is needed.
 """
 
+from inspect import signature
 from itertools import product
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ from temporal_sp.runtime.errors import ContradictionError, UnavailableError
 # A branch-and-bound node of the full model counts as this many simplex iterations.
 _NODE_WORK = 100
 _OPTIMAL, _INFEASIBLE = 1, -1
+_WHOLE = 0.99
 
 
 def solve_with_pulp(problem: Problem, scores: Floats, budget: Budget, backend: str, cycle_cuts: bool = True) -> Decoded:
@@ -44,10 +47,11 @@ def solve_with_pulp(problem: Problem, scores: Floats, budget: Budget, backend: s
 
     shares = None
     while not budget.spent:
-        proven = _solve(program, _backend(backend, budget))
+        proven = _solve(program, _backend(backend, budget), budget)
         budget.work -= _NODE_WORK
         shares = np.array([[variable.value() or 0.0 for variable in row] for row in chosen])
-        if not proven:
+        # Some of PuLP's solvers know no whole numbers.
+        if not proven or shares.max(axis=1).min() < _WHOLE:
             break
         best = shares.argmax(axis=1)
         if problem.paper or not cycle_cuts or not (cuts := cycle_rows(problem, best)):
@@ -59,20 +63,36 @@ def solve_with_pulp(problem: Problem, scores: Floats, budget: Budget, backend: s
 
 
 def _backend(name: str, budget: Budget) -> Any:
-    known = {solver.lower(): solver for solver in pulp.listSolvers()}
-    name = known.get(name.lower(), name)
+    """PuLP's solver of that name, with those of our options that it takes."""
+    name = next((known for known in pulp.listSolvers() if known.lower() == name.lower()), name)
     nodes = min(max(budget.work // _NODE_WORK, 1), 2**31 - 1)
-    limits = {"HiGHS": {"mip_max_nodes": nodes}, "PULP_CBC_CMD": {"maxNodes": nodes}, "COIN_CMD": {"maxNodes": nodes}}
-    if name in known.values():
-        solver = pulp.getSolver(name, msg=False, gapRel=0, timeLimit=budget.seconds, **limits.get(name, {}))
+    seconds = None if budget.seconds is None else min(max(budget.seconds, 0.01), 1e6)
+    if seconds and "GLPK" in name:
+        seconds = ceil(seconds)
+    if name in pulp.listSolvers():
+        taken = signature(getattr(pulp, name)).parameters
+        wanted = {"msg": False, "gapRel": 0, "timeLimit": seconds, "maxNodes": nodes}
+        options = {key: value for key, value in wanted.items() if key in taken}
+        solver = pulp.getSolver(name, **options, **({"mip_max_nodes": nodes} if name == "HiGHS" else {}))
         if solver.available():
             return solver
     raise UnavailableError(f"PuLP has no solver {name} here; it has {', '.join(pulp.listSolvers(onlyAvailable=True))}")
 
 
-def _solve(program: Any, solver: Any) -> bool:
+def _solve(program: Any, solver: Any, budget: Budget) -> bool:
     """Whether the solver proved its solution optimal."""
-    outcome = program.solve(solver)
+    try:
+        outcome = program.solve(solver)
+    except KeyError as error:
+        # PuLP 3 has no name for the way HiGHS stops at a node limit. It has stored the solution by then.
+        if "Limit" not in str(error):
+            raise
+        return False
+    except pulp.PulpSolverError as error:
+        raise UnavailableError(f"the solver {solver.name} failed ({error}); try --solver highs") from error
+    # What a solver says once its time is up cannot be trusted: PuLP reports GLPK's best so far as optimal.
+    if budget.seconds == 0:
+        return False
     # PuLP 4 returns a record of the solve. PuLP 3 returns a code, which says "optimal" at a limit too.
     status = getattr(outcome, "status", outcome)
     if status == _INFEASIBLE:

@@ -1,3 +1,4 @@
+import shutil
 from itertools import combinations, product
 
 import numpy as np
@@ -201,6 +202,29 @@ def test_no_pairs():
 def test_bad_input(pairs, scores, options, message):
     with pytest.raises(InputError, match=message):
         tsp.decode(pairs, scores, **options)
+
+
+def test_pulp_at_its_node_limit_falls_back(monkeypatch):
+    import pulp
+
+    def without_shortcuts(name, **options):
+        """So that a small problem needs more than one node."""
+        return pulp.HiGHS(**options | {"mip_max_nodes": options["mip_max_nodes"] - 1, "presolve": "off"})
+
+    monkeypatch.setattr(pulp, "getSolver", without_shortcuts)
+    pairs, scores = noisy(5, 4, 1)
+    result = tsp.decode(pairs, scores, solver="pulp", work_limit=100)
+    assert not result.optimal
+    assert is_valid(pairs, result.labels)
+
+
+@pytest.mark.skipif(not shutil.which("glpsol"), reason="needs GLPK")
+@pytest.mark.parametrize("time_limit", [None, 600.5])
+def test_glpk_gets_only_the_options_that_it_takes(time_limit):
+    pairs, scores = noisy(4, 3, 1)
+    result = tsp.decode(pairs, scores, solver="pulp:GLPK_CMD", time_limit=time_limit)
+    assert result.optimal
+    assert result.objective == pytest.approx(tsp.decode(pairs, scores).objective)
 
 
 def test_an_unknown_pulp_solver_lists_those_at_hand():
