@@ -1,5 +1,6 @@
 """Where `tsp predict` puts its outputs: standard output, one file, or a folder."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,8 +16,10 @@ from temporal_sp.formats.timeml.writer import holds_scheme
 from temporal_sp.formats.writing import implied_format, is_well_known
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.runtime.errors import DiskFullError, InputError
-from temporal_sp.runtime.files import atomic_file
+from temporal_sp.runtime.files import MAX_FILE_BYTES, atomic_file
 from temporal_sp.runtime.overwriting import Guard
+
+log = logging.getLogger(__name__)
 
 
 class _NothingWrittenError(Exception):
@@ -67,6 +70,9 @@ class Destination:
                 if not joined.started:
                     raise _NothingWrittenError
                 file.write(b"\n]\n" * self.is_list)
+            if self.is_list and self.path.is_file() and self.path.stat().st_size > MAX_FILE_BYTES:
+                limit = MAX_FILE_BYTES // 2**20
+                log.warning("%s: past the limit of %d MB, so tsp cannot read it back; write a .jsonl", self.path, limit)
 
     def _add(self, file: BinaryIO, data: bytes) -> None:
         """A shared file that has lost a part is of no use, so this failure is never that of one document."""

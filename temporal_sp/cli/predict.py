@@ -126,7 +126,9 @@ def _predict_options(given: dict[str, Any]) -> dict[str, Any]:
     from temporal_sp.inference.problem import Solver
     from temporal_sp.runtime.errors import InputError
 
-    Solver(given["solver"])
+    Solver(given["solver"], time_limit=given["time_limit"])
+    if not (given["vague_threshold"] or 0) >= 0:
+        raise InputError("--vague-threshold must be a number, not nan")
     if given["pairs"] and given["links"] != "replace":
         raise InputError(f"--pairs replaces the input's links, so it cannot go with --links {given['links']}")
     keys = ("profile", "links", "vague_threshold", "date_order", "solver", "work_limit", "time_limit", "scheme")

@@ -15,6 +15,7 @@ from temporal_sp.formats.pair_list import PairList, read_pair_list
 from temporal_sp.formats.reading import sources
 from temporal_sp.formats.source import ReadOptions, Source
 from temporal_sp.graph.schemes import Scheme, chosen_scheme
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 
 
@@ -69,6 +70,7 @@ def _label(pairs: PairList, alias: str, document: Document) -> Document:
     return pairs.label(document, alias)
 
 
+@checked
 def corpus(
     name: str | os.PathLike[str],
     *,

@@ -15,7 +15,7 @@ from temporal_sp.document.zones import split_offset
 from temporal_sp.graph.relations import Label, OwnLabel, Relation
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.runtime.arrays import Ints
-from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.errors import InputError, WrongTypeError
 from temporal_sp.runtime.registry import imported
 
 
@@ -65,6 +65,8 @@ class Event:
         if self.when_basis and self.when_basis not in BASES:
             raise InputError(f"{self.id}: {self.when_basis!r} is no basis of a date; choose from {', '.join(BASES)}")
         if not self.eid:
+            if not isinstance(self.id, str):
+                raise WrongTypeError(f"an event's id is a string such as 'ei1', not {self.id!r}")
             object.__setattr__(self, "eid", f"e{self.id[2:]}" if self.id.startswith("ei") else self.id)
 
 
@@ -154,9 +156,9 @@ class Document:
 
     The rest is the readers' own. `date_order` and `timezone` are those that it was read with. `dangling` holds the
     links of the file that name a missing id, each with its place among all the file's links. `markup` is the
-    TimeML that the document was read from, which writing takes up again so that nothing unmodelled is lost; `reserved`
-    holds the spans of its SIGNAL tags, where no new event or time can go. `unread` counts, by kind, what an annotation
-    tool's file holds and this record does not.
+    TimeML that the document was read from, which writing takes up again so that nothing unmodelled is lost, and
+    `markup_id` the id that it had then; `reserved` holds the spans of its SIGNAL tags, where no new event or time can
+    go. `unread` counts, by kind, what an annotation tool's file holds and this record does not.
     """
 
     id: str
@@ -176,6 +178,7 @@ class Document:
     # The keys of its JSON that are not ours: each event's or time's under its id, and its own under None.
     extra: Mapping[str | None, Mapping[str, object]] = field(default_factory=dict, repr=False, compare=False)
     markup: bytes | None = field(default=None, repr=False, compare=False)
+    markup_id: str = field(default="", repr=False, compare=False)
     reserved: tuple[tuple[int, int], ...] = field(default=(), repr=False, compare=False)
     unread: tuple[tuple[str, int], ...] = field(default=(), repr=False, compare=False)
 
@@ -243,11 +246,6 @@ class Document:
     def _repr_html_(self) -> str:
         """The timeline page, for Jupyter."""
         return imported("temporal_sp.views.page.render:notebook_view")(self)
-
-
-def require_document(given: object, function: str) -> None:
-    if not isinstance(given, Document):
-        raise InputError(f"{function} takes one Document, from read() or from_text(), not {type(given).__name__}")
 
 
 def first_instances(events: Reversible[Event]) -> dict[str, str]:

@@ -22,6 +22,7 @@ from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Label
 from temporal_sp.graph.schemes import Scheme, chosen_scheme
 from temporal_sp.reasoning.entailment import entailed
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -226,6 +227,7 @@ class Agreement:
         return {"kappa": self.kappa, "comparisons": comparisons, "disagreements": self.disagreements}
 
 
+@checked
 def agree(
     a: Documents, b: Documents, *others: Documents, scheme: str | os.PathLike[str] | Scheme | None = None
 ) -> Agreement:

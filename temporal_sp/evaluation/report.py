@@ -11,6 +11,7 @@ from typing import Any
 from temporal_sp.corpora.outputs import is_pair_list, read_answers, read_gold
 from temporal_sp.document.kinds import PAIR_TYPES
 from temporal_sp.document.records import Document
+from temporal_sp.document.soundness import require_document
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.errors import Errors
 from temporal_sp.evaluation.intervals import Difference, f1_interval, paired_test
@@ -20,6 +21,7 @@ from temporal_sp.formats.source import ReadOptions
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.version import __version__
 
@@ -110,6 +112,7 @@ def _figures(counts: Counts) -> dict[str, float]:
     return {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1, **counts._asdict()}
 
 
+@checked
 def evaluate(
     gold: Documents,
     system: Documents,
@@ -187,6 +190,7 @@ def by_id(documents: Document | Iterable[Document], side: str) -> dict[str, Docu
     for document in [documents] if isinstance(documents, Document) else documents:
         if not isinstance(document, Document):
             raise InputError(f"{side} must be documents, from corpus() or read(), not {type(documents).__name__}")
+        require_document(document, side)
         if found.setdefault(document.id, document) is not document:
             raise InputError(f"two {side} documents have the id {document.id}; give each its own")
     return found

@@ -13,6 +13,7 @@ from temporal_sp.formats.reading import file_sources
 from temporal_sp.formats.registry import FORMATS
 from temporal_sp.formats.rows import json_list
 from temporal_sp.formats.source import File, ReadOptions
+from temporal_sp.formats.validation import warn_unless_readable
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import read_bytes, write_atomically
@@ -38,6 +39,7 @@ class Export:
         document.require_ids(link.edge[:2] for link in document.links)
         path, data = self._written(document, PurePath(self.file.stem) if self.file else stem)
         self._inventory.add(document)
+        warn_unless_readable(document, data if self.known.reader else b"")
         own = document.scheme if isinstance(document.scheme, Scheme) and not self.known.scheme else None
         if self.known.reader:
             file = File(str(path or self.file), stem, ReadOptions(scheme=own), path, data)

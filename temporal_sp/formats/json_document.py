@@ -165,7 +165,7 @@ def _entity(kind: type[Record], value: Any, text: str, in_text: bool = True) -> 
         raise InputError(f"the offsets of {given['id']} must be whole numbers, not {start!r} and {end!r}")
     if not 0 <= start <= end <= len(text):
         raise InputError(f"the offsets {start} and {end} of {given['id']} do not lie in the text")
-    written = str(given.get("text", text[start:end]))
+    written = text[start:end] if given.get("text", "") == "" else str(given["text"])
     if (in_text or end) and written != text[start:end]:
         raise InputError(
             f"{given['id']} is {written!r}, but its offsets give {text[start:end]!r}; they count characters from 0"

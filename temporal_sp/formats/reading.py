@@ -10,11 +10,13 @@ from itertools import islice
 from pathlib import Path, PurePath
 
 from temporal_sp.document.records import Document
+from temporal_sp.document.values import require_date_order
 from temporal_sp.document.zones import require_timezone
 from temporal_sp.formats.folders import Listing, folder_suffixes, output_stems
 from temporal_sp.formats.registry import FORMATS, read_as, readable
 from temporal_sp.formats.source import File, ReadOptions, Source
 from temporal_sp.graph.schemes import Scheme, chosen_scheme
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import opening_text
 from temporal_sp.runtime.registry import imported
@@ -22,6 +24,7 @@ from temporal_sp.runtime.registry import imported
 log = logging.getLogger(__name__)
 
 
+@checked
 def read(
     path: str | os.PathLike[str],
     *,
@@ -32,6 +35,7 @@ def read(
 ) -> Document:
     """The one document in a file, in the format that its name says. `scheme` gives the meaning of its links' labels."""
     require_timezone(timezone)
+    require_date_order(date_order)
     options = ReadOptions(encoding, date_order, None if scheme is None else chosen_scheme(scheme))
     found = list(islice(sources(Path(path), options), 2))
     if len(found) != 1 or Path(path).is_dir():

@@ -13,9 +13,11 @@ from temporal_sp.formats.reading import file_sources, format_by_opening
 from temporal_sp.formats.source import File
 from temporal_sp.formats.unread import require_readable
 from temporal_sp.formats.validation import validated
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 
 
+@checked
 def from_text(
     text: str,
     dct: str | date | None = None,

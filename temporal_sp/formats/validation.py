@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from temporal_sp.document.records import Document, first_instances
 from temporal_sp.runtime.errors import InputError
+from temporal_sp.runtime.files import MAX_FILE_BYTES
 
 log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 5_000_000
 MAX_ENTITIES = 200_000
+MAX_TAGS = 1_000_000
 _MOST_NAMED = 5
 
 
@@ -33,6 +35,18 @@ def validated(document: Document, name: str) -> Document:
         if tags.setdefault(event.eid, (event.start, event.end)) != (event.start, event.end):
             raise InputError(f"{name}: the eid {event.eid} stands for two places in the text; rename one")
     return _resolved(document, name)
+
+
+def warn_unless_readable(document: Document, written: bytes) -> None:
+    """Links can take an output past the limits on input. Other programs may still read it, so it is not withheld."""
+    past = {
+        f"{MAX_FILE_BYTES // 2**20} MB": len(written) >= MAX_FILE_BYTES,
+        f"{MAX_TAGS:,} tags": written.startswith(b"<") and written.count(b"<") > MAX_TAGS,
+        f"{MAX_CHARACTERS:,} characters": len(document.text) > MAX_CHARACTERS,
+        f"{MAX_ENTITIES:,} events and times": len(document.nodes) > MAX_ENTITIES,
+    }
+    if limit := next(filter(past.get, past), None):
+        log.warning("%s: the output is past the limit of %s, so tsp cannot read it back; split it", document.id, limit)
 
 
 def _resolved(document: Document, name: str) -> Document:

@@ -5,9 +5,12 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from temporal_sp.document.records import Document, require_document
+from temporal_sp.document.records import Document
+from temporal_sp.document.soundness import require_document, require_probabilities, require_spans
 from temporal_sp.formats.registry import FORMATS, TIMELINE_VIEWS, Format, output_format, read_as, writable
+from temporal_sp.formats.validation import warn_unless_readable
 from temporal_sp.reasoning.timeline.records import Timeline
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import write_atomically
 from temporal_sp.runtime.registry import imported
@@ -51,9 +54,14 @@ def _implied(path: Path, formats: Mapping[str, Format], default: str, what: str)
 
 
 def rendered(document: Document, format: str) -> bytes:
-    return imported(output_format(format).writer or "")(document)
+    known = output_format(format)
+    data = imported(known.writer or "")(document)
+    if known.reader:
+        warn_unless_readable(document, data)
+    return data
 
 
+@checked
 def write(document: Document | Timeline, path: str | os.PathLike[str], *, format: str | None = None) -> None:
     """Write a document or a timeline, whole or not at all.
 
@@ -64,10 +72,17 @@ def write(document: Document | Timeline, path: str | os.PathLike[str], *, format
     else:
         require_document(document, "write")
         document.require_ids(link.edge[:2] for link in document.links)
-        if tool := _tool(Path(path), format):
+        tool = _tool(Path(path), format)
+        name = tool or format or implied_format(Path(path), "tml")
+        # A graph that has no text can still be shown.
+        if (to_read := name in FORMATS and FORMATS[name].reader) or document.text:
+            require_spans(document)
+        if to_read:
+            require_probabilities(document)
+        if tool:
             imported("temporal_sp.formats.exporting:export_one")(document, Path(path), tool)
             return
-        data = rendered(document, format or implied_format(Path(path), "tml"))
+        data = rendered(document, name)
     write_atomically(Path(path), data)
 
 

@@ -14,6 +14,7 @@ from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.composition import allen_members, composition
 from temporal_sp.graph.meanings import Meaning, allen_set, parse_meaning, swapped, written
 from temporal_sp.graph.relations import Label, OwnLabel, Relation
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.arrays import Bools, Ints
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import read_text
@@ -31,6 +32,7 @@ class Scheme:
     scores, for a TimeML relation that entails none.
     """
 
+    @checked
     def __init__(
         self, labels: Mapping[str, str], name: str = "custom", nearest: Mapping[str, str] | None = None
     ) -> None:
@@ -42,6 +44,7 @@ class Scheme:
             raise InputError(f"nearest: {min(unknown)} is no TimeML relation")
 
     @classmethod
+    @checked
     def load(cls, name: str | os.PathLike[str]) -> "Scheme":
         """A TOML file with a table `[labels]`, or a scheme that has a name, such as `interval`."""
         path = Path(name)

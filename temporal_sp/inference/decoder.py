@@ -19,6 +19,7 @@ from temporal_sp.inference.greedy import best_effort
 from temporal_sp.inference.placing import placed_labels
 from temporal_sp.inference.problem import DEFAULT_WORK_LIMIT, Budget, Decoded, Problem, Solver
 from temporal_sp.inference.tables import fixed_links, numbered_pairs, score_array
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.runtime.errors import ContradictionError, InputError, TspError
 
@@ -61,6 +62,7 @@ def _placed_or_greedy(problem: Problem, scores: Floats, shares: Floats) -> Ints:
     return max(placed, greedy, key=lambda labels: problem.answer(scores, labels).objective)
 
 
+@checked
 def decode(
     pairs: ArrayLike | Iterable[tuple[Hashable, Hashable]],
     scores: ArrayLike | Mapping[str, ArrayLike],

@@ -32,7 +32,7 @@ class Solver:
         if self.name != "highs" and self.name.partition(":")[0] != "pulp":
             raise InputError(f"no solver is called {self.name!r}; choose highs, pulp or pulp:NAME, such as pulp:GUROBI")
         if self.work_limit < 0 or not (self.time_limit is None or self.time_limit >= 0):
-            raise InputError("the work limit and the time limit cannot be negative")
+            raise InputError("the work limit and the time limit cannot be negative or nan")
 
 
 class Budget:

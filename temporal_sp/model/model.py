@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from temporal_sp.document.kinds import LINK_MODES
-from temporal_sp.document.records import Document, Link, Prediction, pair_array, require_document
+from temporal_sp.document.records import Document, Link, Prediction, pair_array
+from temporal_sp.document.soundness import require_document, require_spans
+from temporal_sp.document.values import require_date_order
 from temporal_sp.document.zones import require_timezone
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.relations import Label
@@ -28,6 +30,7 @@ from temporal_sp.model.file import Contents, read_model, write_model
 from temporal_sp.model.scores import Scores, pair_scores
 from temporal_sp.reasoning.checking import require_consistent
 from temporal_sp.reasoning.questions import find
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.arrays import Ints
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.registry import imported
@@ -69,6 +72,7 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self.name}: {self.scorer.kind}, profiles {', '.join(self.profiles)}>"
 
+    @checked
     def save(self, path: str | os.PathLike[str]) -> None:
         write_model(Contents(*(getattr(self, name) for name in Contents._fields)), path)
 
@@ -89,6 +93,7 @@ class Model:
             raise InputError(f"the model {self.name} has no profile {name!r}; it has {', '.join(self.profiles)}")
         return name, self.profiles[name]
 
+    @checked
     def predict(
         self,
         document: Document,
@@ -116,6 +121,7 @@ class Model:
         parse.
         """
         require_document(document, "predict")
+        require_spans(document)
         if links not in LINK_MODES:
             raise InputError(f"links must be one of {', '.join(LINK_MODES)}, not {links!r}")
         asked = _asked_scheme(document, links, scheme)
@@ -123,6 +129,7 @@ class Model:
         method = Solver(solver, work_limit, time_limit)
         _check_links(document, links, asked or scheme_of(chosen.scheme))
         require_timezone(timezone)
+        require_date_order(date_order)
         document = _with_pairs(replace(document, timezone=timezone) if timezone else document, pairs)
         listed = links == "relabel" or document.pairs is not None
         parsed = self.annotator(date_order, annotate and not listed, chosen)(document, words)
@@ -170,11 +177,13 @@ class Model:
             return np.zeros((len(pairs), len(scheme_of(profile.scheme).labels)))
         return self.scorer.scores(parsed, pairs, profile.head)
 
+    @checked
     def scores(
         self, document: Document, pairs: Iterable[tuple[str, str]] | None = None, *, profile: str | None = None
     ) -> Scores:
         """The labels' probabilities before the constraints, for `pairs` or else for the candidate pairs."""
         require_document(document, "scores")
+        require_spans(document)
         chosen = self.profile_named(profile, _asked_scheme(document, "keep", None))[1]
         document = _with_pairs(document, pairs)
         parsed = self.annotator(find=document.pairs is None, profile=chosen)(document)
@@ -184,9 +193,11 @@ class Model:
             task, self._scores(parsed, task.pairs, chosen), chosen, None if pairs is None else document.pairs
         )
 
+    @checked
     def explain(self, document: Document, source: str, target: str, *, profile: str | None = None) -> Explanation:
         """Why `source` stands to `target` as the document's link says or, if it has none, as the scorer would."""
         require_document(document, "explain")
+        require_spans(document)
         source, target = find(document, source).id, find(document, target).id
         chosen = self.profile_named(profile)[1]
         scheme = scheme_of(chosen.scheme)
@@ -261,6 +272,7 @@ def _task(parsed: Parsed, profile: Profile, links: str, held: tuple[Link, ...] =
     return Task.of(document, candidate_pairs(parsed, profile), scheme, kept=kept, held=held)
 
 
+@checked
 def load(name: str | os.PathLike[str] = "default", *, spacy_model: str | None = None) -> Model:
     """A shipped model by its name, or a model file. `spacy_model` replaces the pipeline that it was trained with."""
     model = Model(**read_model(name)._asdict(), name=Path(name).name)

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from temporal_sp.document.records import Document
+from temporal_sp.document.soundness import require_document, require_spans
+from temporal_sp.document.values import require_date_order
 from temporal_sp.document.zones import require_timezone
 from temporal_sp.formats.dates import date_value
 from temporal_sp.formats.json_document import parse_json
@@ -23,6 +25,7 @@ from temporal_sp.reasoning.timeline.building import build_timeline
 from temporal_sp.reasoning.timeline.edits import Edit, parsed_edits
 from temporal_sp.reasoning.timeline.records import Skipped, Timeline
 from temporal_sp.reasoning.timeline.selection import Selection, selected
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.failures import Failure, attempt
 from temporal_sp.runtime.files import read_text
@@ -109,6 +112,7 @@ def file_name(source: Source) -> str:
     return source.stem.with_name(source.path.name).as_posix()
 
 
+@checked
 def timeline(
     documents: Name | Document | Iterable[Name | Document],
     model: Model | Name | None = None,
@@ -133,6 +137,7 @@ def timeline(
     """
     selection = selection_of(key, all, about, since, until, date_order)
     require_timezone(timezone)
+    require_date_order(date_order)
     require_timezone(show_zone)
     corrections = read_edits(edits)
     chosen = model if isinstance(model, Model) else load(model or "default")
@@ -150,6 +155,8 @@ def _sources(given: Any, options: ReadOptions) -> Iterator[Source]:
         [given] if isinstance(given, str | os.PathLike | Document) or not isinstance(given, Iterable) else given
     ):
         if isinstance(item, Document):
+            require_document(item, "timeline")
+            require_spans(item)
             yield Source(item.id, Path("document"), partial(replace, item))
         elif isinstance(item, str | os.PathLike) and os.path.lexists(item):
             yield from sources(Path(item), options)

@@ -5,12 +5,14 @@ from math import inf
 from typing import NamedTuple
 
 from temporal_sp.document.network import sure_part
-from temporal_sp.document.records import Document, require_document
+from temporal_sp.document.records import Document
+from temporal_sp.document.soundness import require_document
 from temporal_sp.document.values import DAY, Mark, Period, calendar_day
 from temporal_sp.document.zones import offset_seconds
 from temporal_sp.reasoning.checking import consistent_graph, dated_network
 from temporal_sp.reasoning.ordering import Ordering
 from temporal_sp.reasoning.wording import first_and_last, period_name, within, zone_name
+from temporal_sp.runtime.arguments import checked
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +134,7 @@ def limits(ordering: Ordering, marks: list[Mark]) -> list[Limits]:
     return [Limits(low[start], high[start], low[start + 1], high[start + 1]) for start in range(0, points.start, 2)]
 
 
+@checked
 def date_bounds(document: Document) -> dict[str, Bounds]:
     """The bounds that follow from the dates and the links, by event id. Takes linear time.
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from temporal_sp.document.network import Clash, Network, link_graph, network
-from temporal_sp.document.records import Document, require_document
+from temporal_sp.document.records import Document
+from temporal_sp.document.soundness import require_document
 from temporal_sp.graph.paths import shortest_cycle
 from temporal_sp.graph.points import PointGraph, satisfiable
 from temporal_sp.reasoning.steps import Step, link_step, steps
 from temporal_sp.reasoning.wording import counted, mention, one_line
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import ContradictionError
 
 log = logging.getLogger(__name__)
@@ -86,6 +88,7 @@ def consistent_graph(document: Document) -> PointGraph:
     return links
 
 
+@checked
 def check(document: Document) -> Report:
     """Check the links against each other and, if they agree, against the values of the timexes."""
     require_document(document, "check")

@@ -8,17 +8,20 @@ from itertools import combinations
 from scipy.cluster.hierarchy import DisjointSet
 
 from temporal_sp.document.kinds import ORIGINS
-from temporal_sp.document.records import Document, Link, require_document
+from temporal_sp.document.records import Document, Link
+from temporal_sp.document.soundness import require_document
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.meanings import allen_set
 from temporal_sp.graph.relations import Label, Relation
 from temporal_sp.graph.schemes import INTERVAL, START_POINT, Scheme, scheme_of
 from temporal_sp.reasoning.checking import require_consistent
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 
 MAX_PAIRS = 1_000_000
 
 
+@checked
 def closure(document: Document) -> Document:
     """The document with a link for each pair that its links order, with the tightest label of its scheme.
 

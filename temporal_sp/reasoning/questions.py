@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from temporal_sp.document.records import Document, Entity, require_document
+from temporal_sp.document.records import Document, Entity
+from temporal_sp.document.soundness import require_document
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.meanings import Order, allen_set
 from temporal_sp.graph.paths import Paths
@@ -18,6 +19,7 @@ from temporal_sp.reasoning.checking import consistent_graph, dated_network, list
 from temporal_sp.reasoning.steps import Step, steps
 from temporal_sp.reasoning.word_forms import content_words, families, family
 from temporal_sp.reasoning.wording import context, mention, one_line, sentence
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.registry import imported
 
@@ -135,6 +137,7 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+@checked
 def ask(document: Document, a: str | Entity, b: str | Entity) -> Answer:
     """What the document's links and timex values say of `a` and `b`, which are ids, words or records.
 

@@ -19,10 +19,12 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from temporal_sp.document.network import link_graph
-from temporal_sp.document.records import Document, Link, require_document
+from temporal_sp.document.records import Document, Link
+from temporal_sp.document.soundness import require_document
 from temporal_sp.graph.closure import Closure, Edge
 from temporal_sp.graph.points import GIVEN, PointGraph, satisfiable
 from temporal_sp.reasoning.wording import one_line
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.arrays import Floats
 from temporal_sp.runtime.errors import InputError
 
@@ -47,6 +49,7 @@ class Repair:
     optimal: bool
 
 
+@checked
 def repair(document: Document) -> Repair:
     """A copy that some time line satisfies, without the least trusted links. One with no confidence is a person's.
 

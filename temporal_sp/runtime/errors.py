@@ -9,6 +9,10 @@ class InputError(TspError, ValueError):
     """A document, file or argument that cannot be used."""
 
 
+class WrongTypeError(InputError, TypeError):
+    """An argument, or a field of a record, of a type that cannot be used."""
+
+
 class ContradictionError(InputError):
     """Links that no time line can satisfy, where consistent ones are needed."""
 

@@ -12,6 +12,7 @@ from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.model.model import Model, load
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.arrays import Ints
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.failures import Failure, attempt
@@ -59,6 +60,7 @@ class _Preparer:
         )
 
 
+@checked
 def codl(
     unlabeled: Corpora,
     model: Model | None = None,

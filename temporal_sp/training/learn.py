@@ -10,11 +10,13 @@ import numpy as np
 
 from temporal_sp.corpora.corpus import Corpus, corpus, family_of
 from temporal_sp.document.records import Document
+from temporal_sp.document.soundness import require_document, require_spans
 from temporal_sp.graph.schemes import INTERVAL, Scheme, scheme_of
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.model.model import Model
+from temporal_sp.runtime.arguments import checked
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.registry import imported
 from temporal_sp.runtime.workers.pool import Workers
@@ -36,6 +38,7 @@ Corpora = Name | Iterable[Document] | Iterable[Name | Corpus]
 Trial = tuple[Scorer, Sequence[TrainingSet]]
 
 
+@checked
 def learn(
     train: Corpora = "sample",
     *,
@@ -57,6 +60,8 @@ def learn(
     also gets an event tagger of its own. `options` are those of the method, which is `ibt` unless given. With `start`,
     training goes on from that model, by its method.
     """
+    if seed is not None and seed < 0:
+        raise InputError(f"the seed cannot be negative, as {seed} is")
     workers = Workers(jobs, scheduler)
     origin = None if start is None else Origin.of(start, method, options, workers)
     method = origin.method if origin else method or "ibt"
@@ -82,6 +87,9 @@ def corpora_of(given: Corpora, split: str) -> list[Corpus]:
     """A bare name means that split of the corpus."""
     items = [given] if isinstance(given, str | os.PathLike | Corpus | Document) else list(given)
     loose = tuple(item for item in items if isinstance(item, Document))
+    for document in loose:
+        require_document(document, "training")
+        require_spans(document)
     corpora = [Corpus("documents", "custom", loose)] if loose else []
     for item in items:
         if isinstance(item, Corpus):

@@ -76,9 +76,10 @@ class Annotation:
     def document(self, date_order: str | None) -> Document:
         dct = next((timex for timex, element in self.timexes.items() if element is self.dct_element), None)
         names = ("".join(element.itertext()).strip() for element in self.all("DOCID") + self.all("DOCNO"))
+        name = next(filter(None, names), PurePath(self.name).stem)
         timexes = tuple(timex for timex in self.timexes if timex is not dct)
         return Document(
-            id=next(filter(None, names), PurePath(self.name).stem),
+            id=name,
             text=self.text,
             events=tuple(self.events),
             timexes=timexes,
@@ -87,6 +88,7 @@ class Annotation:
             scheme=self.scheme or INTERVAL.name,
             prediction=self._prediction(),
             markup=etree.tostring(self.root.getroottree(), encoding="utf-8"),
+            markup_id=name,
             reserved=tuple(
                 self.text_map.spans[signal] for signal in self.all("SIGNAL") if signal in self.text_map.spans
             ),

@@ -8,12 +8,14 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from temporal_sp.formats.validation import MAX_TAGS
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import decode_text
 
 Element: TypeAlias = etree._Element
 
-MAX_TAGS = 1_000_000
+_MAX_DEPTH = 256
+_TOO_DEEP = f"elements are nested past the limit of {_MAX_DEPTH} levels"
 PREDICTION_TARGET = "temporal_sp"
 _NOT_TEXT = {"DOCID", "DOCNO", "DCT", "MAKEINSTANCE", "TLINK", "SLINK", "ALINK", "CONFIDENCE"}
 _ENTITIES = {"EVENT", "TIMEX3"}
@@ -40,12 +42,16 @@ def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
     if len(skipped) == len(data):
         raise InputError(f"{name}: the file is empty")
     require_few_tags(data, name)
+    # libxml2 takes 10 MB of UTF-8 in one text, which is less than our limit. Lifting that lifts its limit on depth.
+    huge = len(data) > 3_000_000
     try:
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, encoding=encoding)
+        parser = etree.XMLParser(resolve_entities=False, no_network=True, encoding=encoding, huge_tree=huge)
         root = etree.fromstring(data[len(skipped) :], parser)
     except etree.XMLSyntaxError as error:
         line = error.lineno + skipped.count(b"\n")
         raise InputError(f"{name}:{line}: {_explain(error, data)}") from error
+    if huge and root.xpath(f"boolean({'/*' * (_MAX_DEPTH + 1)})"):
+        raise InputError(f"{name}: {_TOO_DEEP}")
     declarations = root.getroottree().docinfo.internalDTD
     if (declarations is not None and declarations.entities()) or next(root.iter(etree.Entity), None) is not None:
         raise InputError(f"{name}: uses XML entities of its own, which are never expanded; write their text in place")
@@ -61,7 +67,7 @@ def require_few_tags(data: bytes, name: str) -> None:
 def _explain(error: etree.XMLSyntaxError, data: bytes) -> str:
     cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
     if "depth" in cause.lower():
-        return "elements are nested past the limit of 256 levels"
+        return _TOO_DEEP
     if "amplification" in cause or "entity reference loop" in cause:
         return "uses XML entities of its own, which are never expanded; write their text in place"
     if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING or "UTF-8" in cause or data[1:2] == b"\0":

@@ -1,6 +1,7 @@
 """`Document` to TimeML, as an edit of the markup that it was read from."""
 
 import json
+import logging
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import asdict
@@ -11,11 +12,14 @@ from lxml import etree
 from temporal_sp.document.records import Document, Entity, Event, Link, Timex, fresh_ids
 from temporal_sp.document.zones import in_utc
 from temporal_sp.formats.markup import clean
+from temporal_sp.formats.timeml.conformance import departures, recurrence
 from temporal_sp.formats.timeml.reader import Annotation
 from temporal_sp.formats.timeml.tree import PREDICTION_TARGET, Element, Run, attributes, parse_xml
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL, START_POINT, Scheme, scheme_of
 from temporal_sp.runtime.errors import InputError
+
+log = logging.getLogger(__name__)
 
 _TIMEX_FIELDS = {"tid": "id", "type": "type", "value": "value", "mod": "mod"}
 _EVENT_ENDS, _TIMEX_ENDS = ("eventInstanceID", "relatedToEventInstance"), ("timeID", "relatedToTime")
@@ -38,6 +42,8 @@ def write_timeml(document: Document) -> bytes:
     _write_entities(document, source)
     _write_links(document, source)
     _write_prediction(document, source.root)
+    if faults := "; ".join(departures(document, source.root)):
+        log.warning("%s: the output does not pass TimeML's schema, though tsp reads it: %s", document.id, faults)
     return etree.tostring(source.root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
 
 
@@ -50,14 +56,26 @@ def _source(document: Document) -> Annotation:
     """The document's own markup if its text and tags still stand, else a bare frame around the text."""
     if document.markup:
         source = Annotation(parse_xml(document.markup, document.id), document.id, scheme_of(document.scheme))
-        places = {(node.id, node.start, node.end) for node in document.nodes}
         entities: list[Entity] = [*source.events, *source.timexes]
-        tagged = {(node.id, node.start, node.end) for node in entities}
-        if source.text == document.text and tagged <= places:
+        if source.text == document.text and {*map(_place, entities)} <= {*map(_place, document.nodes)}:
+            if document.id != document.markup_id:
+                _write_id(document, source)
             return source
     name, text = (escape(clean(part), {"\r": "&#13;"}) for part in (document.id, document.text))
     frame = f"<TimeML>\n<DOCID>{name}</DOCID>\n<TEXT>{text}</TEXT>\n</TimeML>"
     return Annotation(etree.fromstring(frame.encode(), etree.XMLParser(huge_tree=True)), document.id)
+
+
+def _place(node: Entity) -> tuple[str, str, int, int]:
+    return node.id, getattr(node, "eid", ""), node.start, node.end
+
+
+def _write_id(document: Document, source: Annotation) -> None:
+    if not source.all("DOCID"):
+        source.elements["DOCID"] = [_element(source.root, "DOCID", {})]
+        source.root.insert(0, source.elements["DOCID"][0])
+    source.all("DOCID")[0][:] = []
+    source.all("DOCID")[0].text = clean(document.id)
 
 
 def _element(root: Element, name: str, values: dict[str, str]) -> Element:
@@ -103,6 +121,7 @@ def _tag(document: Document, root: Element, entity: Entity) -> Element:
         return _element(root, "EVENT", {"eid": entity.eid, "class": entity.event_class or "OCCURRENCE"})
     # The schema allows no offset but Z.
     values = {key: getattr(entity, name) for key, name in _TIMEX_FIELDS.items()} | {"value": in_utc(entity.value)}
+    values |= recurrence(entity)
     return _element(root, "TIMEX3", values | {"functionInDocument": "CREATION_TIME" if entity is document.dct else ""})
 
 
