@@ -45,17 +45,19 @@ log = logging.getLogger(__name__)
 @click.option("--solver", metavar="highs|pulp|pulp:NAME", help="ibt: the solver inside training.")
 @click.option("--glove", type=FILE, help="pairwise, gcl: word vectors as GloVe text.  [default: en_core_web_md's]")
 @click.option("--controller", type=click.Choice(CONTROLLERS), help="gcl: stateless or state-tracking.")
-@click.option("--encoder", metavar="NAME|DIR", help="compact, encoder: the pretrained one.")
+@click.option("--encoder", metavar="NAME|DIR", help="compact, large, encoder: the pretrained one.")
 @click.option("--adapters", type=click.IntRange(min=1), help="encoder: average this many, each from its own seed.")
-@click.option("--checkpoint", metavar="FILE", help="compact: save the progress here, and go on from it if it exists.")
+@click.option(
+    "--checkpoint", metavar="FILE", help="compact, large: save the progress here, and go on from it if it exists."
+)
 @reading_options
 @spacy_option
 @worker_options
 def learn(train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: bool, **given: Any) -> None:
     """Train a model: the averaged perceptron (ap), or the structured one with the ILP in each update (ibt).
 
-    With the extra `neural`: a small encoder that then runs without it (compact), BiLSTMs (pairwise), those with a
-    memory (gcl), or an adapted transformer (encoder).
+    With the extra `neural`: a small encoder that then runs without it (compact), the same heads on a large encoder
+    (large), a large encoder for nearby pairs alone (encoder), BiLSTMs (pairwise), or those with a memory (gcl).
     """
     require_writable(output, force)
     from temporal_sp.cli.inputs import READING_KEYS, Inputs

@@ -10,7 +10,7 @@ from temporal_sp.runtime.errors import InputError, UnavailableError
 Entry = TypeVar("Entry")
 
 # The extra that installs each optional package.
-_EXTRAS = dict.fromkeys(("torch", "transformers", "safetensors", "onnx"), "neural")
+_EXTRAS = dict.fromkeys(("torch", "transformers", "peft", "huggingface_hub", "safetensors", "onnx"), "neural")
 
 
 def imported(reference: str) -> Any:

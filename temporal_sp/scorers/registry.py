@@ -43,6 +43,11 @@ SCORERS = Registry[ScorerKind](
             "temporal_sp.training.compact.method:CompactTrainer",
             continuer="temporal_sp.training.compact.continuing:CompactContinuer",
         ),
+        "large": ScorerKind(
+            "temporal_sp.scorers.neural.large:LargeScorer",
+            "temporal_sp.training.compact.large_method:LargeTrainer",
+            continuer="temporal_sp.training.compact.large_method:LargeContinuer",
+        ),
         "pairwise": ScorerKind("temporal_sp.scorers.neural.pairwise:PairwiseScorer", _BILSTM),
         "gcl": ScorerKind("temporal_sp.scorers.neural.gcl:ContextScorer", _BILSTM),
         "encoder": ScorerKind(

@@ -27,9 +27,9 @@ MARKS = sum(_SIZES)
 
 
 class Vocabulary:
-    """A WordPiece tokenizer, as the JSON that the `tokenizers` library saves."""
+    """A tokenizer, as the JSON that the `tokenizers` library saves, with its opening, closing and unknown pieces."""
 
-    def __init__(self, description: str) -> None:
+    def __init__(self, description: str, special: tuple[str, str, str] = ("[CLS]", "[SEP]", "[UNK]")) -> None:
         from tokenizers import Tokenizer
 
         try:
@@ -39,15 +39,26 @@ class Vocabulary:
             raise ValueError(f"its tokenizer is damaged: {error}") from error
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        numbers = self._tokenizer.get_vocab()
-        self.opening, self.closing, self.unknown = (numbers[name] for name in ("[CLS]", "[SEP]", "[UNK]"))
+        self._special, numbers = special, self._tokenizer.get_vocab()
+        self.opening, self.closing, self.unknown = (numbers[name] for name in special)
         self.pieces = lru_cache(maxsize=2**16)(self._pieces)
 
     def _pieces(self, word: str) -> list[int]:
         return self._tokenizer.encode(word[:100], add_special_tokens=False).ids[:_PIECES_A_WORD] or [self.unknown]
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return Vocabulary, (self.description,)
+    def of_words(self, words: Words) -> list[list[int]]:
+        return list(map(self.pieces, words.texts))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (self.description, self._special)
+
+
+class SpacedVocabulary(Vocabulary):
+    """For tokenizers such as RoBERTa's, whose pieces hold the space before a word."""
+
+    def of_words(self, words: Words) -> list[list[int]]:
+        spans = zip(words.texts, words.starts, [-1, *words.ends], strict=False)
+        return [self.pieces(" " * (start > end_before) + text) for text, start, end_before in spans]
 
 
 @dataclass(frozen=True)
@@ -73,7 +84,7 @@ class Pieces:
     @classmethod
     def of(cls, document: Document, words: Words, vocabulary: Vocabulary) -> "Pieces":
         """The document's events play no part, so one pass serves to find them and to order them."""
-        each = list(map(vocabulary.pieces, words.texts))
+        each = vocabulary.of_words(words)
         marks = _marks(document, words)
         return cls(
             np.fromiter(chain.from_iterable(each), np.int64),

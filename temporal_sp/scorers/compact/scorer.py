@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -25,6 +25,11 @@ INPUT_VERSION = 1
 TIMELINE_HEAD = "timeline"
 
 
+class WordEncoder(Protocol):
+    def vectors(self, pieces: Pieces, cuts: Ints) -> Floats:
+        """[words, width]."""
+
+
 @dataclass(frozen=True, eq=False)
 class CompactScorer:
     """`config` is the encoder's own, with its name and revision. The heads in `vague` have seen vague pairs.
@@ -35,7 +40,7 @@ class CompactScorer:
 
     kind: ClassVar[str] = "compact"
 
-    encoder: Encoder
+    encoder: WordEncoder
     vocabulary: Vocabulary
     weights: Mapping[str, Floats]
     config: Mapping[str, Any]
@@ -112,9 +117,17 @@ class CompactScorer:
         arrays = {
             f"head{n}": self.weights[name] for n, name in enumerate(shapes(self.config["hidden_size"], self.schemes))
         }
-        arrays |= {"graph": _bytes(self.encoder.graph), "tokenizer": _bytes(self.vocabulary.description.encode())}
+        arrays |= self._encoder_arrays()
         sparse, weights = self.sparse.state() if self.sparse else (None, {})
         return settings | {"sparse": sparse}, arrays | weights
+
+    def _encoder_arrays(self) -> dict[str, np.ndarray]:
+        assert isinstance(self.encoder, Encoder)
+        return {"graph": _bytes(self.encoder.graph), "tokenizer": _bytes(self.vocabulary.description.encode())}
+
+    @staticmethod
+    def _encoder_of(config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> tuple[WordEncoder, Vocabulary]:
+        return Encoder(arrays["graph"].tobytes()), Vocabulary(arrays["tokenizer"].tobytes().decode())
 
     @classmethod
     def from_state(cls, settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
@@ -126,8 +139,7 @@ class CompactScorer:
         if {name: weight.shape for name, weight in weights.items()} != wanted:
             raise ValueError("its heads do not fit its encoder")
         return cls(
-            Encoder(arrays["graph"].tobytes()),
-            Vocabulary(arrays["tokenizer"].tobytes().decode()),
+            *cls._encoder_of(settings["config"], arrays),
             weights,
             settings["config"],
             schemes,

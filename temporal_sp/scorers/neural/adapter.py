@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from temporal_sp.graph.schemes import scheme_of
-from temporal_sp.scorers.neural.backbone import Backbone, Upper
+from temporal_sp.scorers.neural.backbone import Backbone
+from temporal_sp.scorers.neural.upper import Upper
 from temporal_sp.scorers.scorer import NEVER_VAGUE
 
 _CUE_WIDTH = 48

@@ -1,10 +1,9 @@
-"""A pretrained transformer, cut into frozen lower layers and upper layers that take low-rank adapters."""
+"""A pretrained transformer, and the output of its lower layers, which no training changes."""
 
-import copy
 import hashlib
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -13,14 +12,15 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from torch import Tensor, nn
-from torch.nn import functional
+from huggingface_hub import try_to_load_from_cache
+from torch import Tensor
 
 from temporal_sp.runtime.arrays import Ints
 from temporal_sp.runtime.errors import InputError, UnavailableError
 from temporal_sp.runtime.files import write_atomically
 from temporal_sp.scorers.neural.tensors import device
 
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
 _PROBE = "The pump failed before the cellar flooded."
 
 
@@ -51,9 +51,6 @@ class Backbone:
             ) from error
         weights = (tensor.detach().cpu().numpy().ravel()[:64].tobytes() for tensor in self.layers[0].parameters())
         self.fingerprint = hashlib.sha256(b"".join(weights)).hexdigest()[:16]
-        for layer in self.layers:
-            for parent, child, linear in _children(layer, nn.Linear):
-                setattr(parent, child, _Frozen(linear))
 
     def _framed(self, pieces: Ints) -> Tensor:
         return torch.tensor([[self._ends[0], *pieces.tolist(), self._ends[1]]], device=device())
@@ -80,10 +77,25 @@ class Backbone:
         return wanted
 
 
+def location(name: str) -> str:
+    """A folder is recorded in full, so that the model works from any directory."""
+    return str(Path(name).resolve() if Path(name).is_dir() else name)
+
+
 @cache
 def load_backbone(name: str) -> Backbone:
     """By Hugging Face name or folder, once in a process."""
     return Backbone(name)
+
+
+def trained_backbone(name: str, fingerprint: str) -> Backbone:
+    """The one that a saved model was trained on."""
+    if (backbone := load_backbone(name)).fingerprint != fingerprint:
+        raise UnavailableError(
+            f"{name}: its weights are not those that this model was trained on; "
+            "restore that version of the encoder, or train the model again"
+        )
+    return backbone
 
 
 @contextmanager
@@ -101,16 +113,26 @@ def _quiet() -> Iterator[None]:
             logs.enable_progress_bar()
 
 
+def _cached(name: str) -> Path | None:
+    """The folder of a Hugging Face name in the cache."""
+    with suppress(ValueError):
+        if not Path(name).is_dir() and isinstance(file := try_to_load_from_cache(name, "config.json"), str):
+            return Path(file).parent
+    return None
+
+
+def revision(name: str) -> str | None:
+    """The commit of an encoder that has been loaded by its Hugging Face name."""
+    return folder.name if (folder := _cached(name)) else None
+
+
 def pretrained(name: str) -> tuple[Any, Any]:
-    """The cached copy if there is one, so that only the first use needs the network."""
-    for local in (True, False):
+    """The cached folder first: given a name, transformers may call the Hub even when it is told to stay local."""
+    for place in filter(None, (_cached(name), name)):
         try:
             with _quiet():
-                options: dict[str, Any] = {"local_files_only": local, "trust_remote_code": False}
-                # Where peft is installed, the search for an adapter's file has to be told on its own to stay local.
-                peft: dict[str, Any] = {"adapter_kwargs": {"local_files_only": local}}
-                model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **options, **peft)
-                tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+                model = transformers.AutoModel.from_pretrained(place, dtype=torch.float32, trust_remote_code=False)
+                tokenizer = transformers.AutoTokenizer.from_pretrained(place, trust_remote_code=False)
             if len(tokenizer) <= len(tokenizer.all_special_ids):
                 raise ValueError("it has no tokenizer files")
             return tokenizer, model.eval().requires_grad_(False).to(device())
@@ -122,75 +144,3 @@ def pretrained(name: str) -> tuple[Any, Any]:
         f"{name}: this encoder could not be loaded ({cause}). It must be a Hugging Face model that is cached or can be "
         "downloaded, or a folder written by `save_pretrained` that holds a model and its tokenizer"
     ) from failure
-
-
-class Upper(nn.Module):
-    """Layers of a backbone with LoRA on every linear map: W x + scale · B A x. It shares W with the backbone."""
-
-    def __init__(self, layers: list[nn.Module], rank: int, scale: float) -> None:
-        super().__init__()
-        shared = {id(part): part for layer in layers for part in layer.modules() if isinstance(part, _Frozen)}
-        self.layers = nn.ModuleList(copy.deepcopy(layers, shared))
-        for parent, child, frozen in _children(self.layers, _Frozen):
-            setattr(parent, child, _Adapted(frozen, rank, scale))
-        # Dropout of attention weights would rule out the fused kernel.
-        for parent, _, dropout in _children(self.layers, nn.Dropout):
-            if hasattr(parent, "query") or hasattr(parent, "q_lin"):
-                dropout.p = 0.0
-
-    def forward(self, lower: Tensor, places: Tensor) -> Tensor:
-        """[places, width], from the output of `Backbone.lower` and the pieces' numbers within the window."""
-        hidden, rows = lower[None].to(device(), torch.float32), places + 1
-        last: Any = self.layers[-1]
-        for layer in self.layers[:-1]:
-            hidden = layer(hidden)
-        if hasattr(last, "feed_forward_chunk"):
-            # Two thirds of a layer's work is done piece by piece, and only the nodes' pieces are read.
-            return last.feed_forward_chunk(last.attention(hidden)[0][:, rows])[0]
-        return last(hidden)[0, rows]
-
-
-def _children(root: nn.Module, kind: type) -> list[tuple[nn.Module, str, Any]]:
-    found = ((parent, name, child) for parent in root.modules() for name, child in parent.named_children())
-    return [entry for entry in found if isinstance(entry[2], kind)]
-
-
-class _Frozen(nn.Module):
-    """A linear map that is not trained. On a CPU it goes through oneDNN, a third faster than the default on AMD's."""
-
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        self.shape = linear.out_features, linear.in_features
-        self.fast = linear.weight.device.type == "cpu" and torch.backends.mkldnn.is_available()
-        self.weight = linear.weight.data.to_mkldnn() if self.fast else linear.weight.data
-        self.bias = 0.0 if linear.bias is None else linear.bias.data
-        self.transposed: Tensor | None = None
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        product = _Product.apply(inputs, self) if self.fast else functional.linear(inputs, self.weight)
-        return product + self.bias
-
-
-class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, inputs: Tensor, frozen: _Frozen) -> Tensor:
-        ctx.frozen = frozen
-        return functional.linear(inputs.to_mkldnn(), frozen.weight).to_dense()
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        frozen = ctx.frozen
-        if frozen.transposed is None:
-            frozen.transposed = frozen.weight.to_dense().T.contiguous().to_mkldnn()
-        return functional.linear(gradients[0].to_mkldnn(), frozen.transposed).to_dense(), None
-
-
-class _Adapted(nn.Module):
-    def __init__(self, frozen: _Frozen, rank: int, scale: float) -> None:
-        super().__init__()
-        self.frozen, self.scale = frozen, scale
-        self.down, self.up = nn.Linear(frozen.shape[1], rank, bias=False), nn.Linear(rank, frozen.shape[0], bias=False)
-        nn.init.zeros_(self.up.weight)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.frozen(inputs) + self.up(self.down(inputs) * self.scale)

@@ -12,9 +12,8 @@ from torch import Tensor
 from temporal_sp.graph.schemes import scheme_of
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.runtime.arrays import Floats, Ints
-from temporal_sp.runtime.errors import UnavailableError
 from temporal_sp.scorers.neural.adapter import Adapter, Blueprint
-from temporal_sp.scorers.neural.backbone import load_backbone
+from temporal_sp.scorers.neural.backbone import load_backbone, trained_backbone
 from temporal_sp.scorers.neural.hints import Hints, numbered
 from temporal_sp.scorers.neural.tensors import export_weights, import_weights, predicting, tensor
 from temporal_sp.scorers.neural.windows import Windows, windows_of
@@ -80,12 +79,7 @@ class EncoderScorer:
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
         blueprint = Blueprint(**settings["layout"] | {"heads": dict(settings["layout"]["heads"])})
-        backbone = load_backbone(blueprint.encoder)
-        if backbone.fingerprint != blueprint.fingerprint:
-            raise UnavailableError(
-                f"{blueprint.encoder}: its weights are not those that this model was trained on; "
-                "restore that version of the encoder, or train the model again"
-            )
+        backbone = trained_backbone(blueprint.encoder, blueprint.fingerprint)
         with torch.random.fork_rng():
             adapters = [Adapter(backbone, blueprint, frozen) for frozen in settings["frozen"]]
         for number, adapter in enumerate(adapters):

@@ -1,4 +1,4 @@
-"""The model `encoder`: the large encoder together with a sparse model."""
+"""What the method `encoder` trains: adapters that classify pairs, together with a sparse model."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

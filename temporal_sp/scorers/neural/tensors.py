@@ -41,7 +41,12 @@ def predicting() -> Iterator[None]:
 
 
 def trained_weights(network: nn.Module) -> dict[str, Tensor]:
-    return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+    """By the names that they have in model files, which do not follow peft's."""
+    return {
+        name.replace(".lora_A.default.", ".down.").replace(".lora_B.default.", ".up."): weight
+        for name, weight in network.named_parameters()
+        if weight.requires_grad
+    }
 
 
 def export_weights(network: nn.Module, prefix: str) -> dict[str, np.ndarray]:

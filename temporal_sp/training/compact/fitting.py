@@ -14,14 +14,12 @@ from temporal_sp.graph.schemes import START_POINT
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.files import write_atomically
 from temporal_sp.scorers.compact.pieces import WINDOW
-from temporal_sp.training.compact.network import Network, Pass
+from temporal_sp.training.compact.network import HeadedNetwork, Pass
 from temporal_sp.training.compact.targets import Lesson
 
 log = logging.getLogger(__name__)
 
-# Short windows make a passage look like a long document, where most pairs lie in two.
-_WINDOWS = (128, 192, 256, WINDOW, WINDOW, WINDOW)
-_PIECES_A_STEP, _WARM_UP, _HEAD_RATE, _STEPS_A_CHECKPOINT = 600, 0.06, 6, 200
+_PIECES_A_STEP, _WARM_UP, _STEPS_A_CHECKPOINT = 600, 0.06, 200
 
 
 @dataclass(frozen=True)
@@ -57,13 +55,12 @@ def _steps(lessons: Sequence[Lesson], settings: CompactSettings, seed: int) -> l
 
 
 def fit_network(
-    network: Network, lessons: Sequence[Lesson], dev: Sequence[Lesson], settings: CompactSettings, seed: int
+    network: HeadedNetwork, lessons: Sequence[Lesson], dev: Sequence[Lesson], settings: CompactSettings, seed: int
 ) -> None:
     """AdamW, with a warm-up and then a linear decay."""
-    steps, rates = _steps(lessons, settings, seed), (settings.rate, _HEAD_RATE * settings.rate)
-    groups = [w for w in network.bert.parameters() if w.requires_grad], [network.marks, *network.head_weights.values()]
+    steps, rates = _steps(lessons, settings, seed), (settings.rate, network.head_rate * settings.rate)
     optimiser = torch.optim.AdamW(
-        [{"params": group} for group in groups], weight_decay=0.02, betas=(0.9, 0.98), fused=True
+        [{"params": group} for group in network.groups()], weight_decay=0.02, betas=(0.9, 0.98), fused=True
     )
     path = Path(settings.checkpoint) if settings.checkpoint else None
     done = _resume(path, network, optimiser, len(steps)) if path and path.exists() else 0
@@ -80,7 +77,7 @@ def fit_network(
             group["lr"] = rate * min(number / (_WARM_UP * len(steps)), (len(steps) + 1 - number) / len(steps))
         network.train()
         for lesson in step:
-            _backward(Pass(network, lessons[lesson], random.choice(_WINDOWS), random).loss() / 50)
+            _backward(Pass(network, lessons[lesson], network.window(lesson, random), random).loss() / 50)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         optimiser.step()
         optimiser.zero_grad()
@@ -119,7 +116,7 @@ def _backward(loss: torch.Tensor) -> None:
         torch.use_deterministic_algorithms(was, warn_only=only_warns)
 
 
-def _resume(path: Path, network: Network, optimiser: torch.optim.Optimizer, steps: int) -> int:
+def _resume(path: Path, network: HeadedNetwork, optimiser: torch.optim.Optimizer, steps: int) -> int:
     state = torch.load(path, weights_only=True)
     if state["done"] < state["of"] != steps:
         raise InputError(f"{path}: is the checkpoint of another run; remove it, or name another")
@@ -130,7 +127,7 @@ def _resume(path: Path, network: Network, optimiser: torch.optim.Optimizer, step
 
 
 @torch.no_grad()
-def _report(network: Network, dev: Sequence[Lesson]) -> str:
+def _report(network: HeadedNetwork, dev: Sequence[Lesson]) -> str:
     """Accuracy pair by pair: on each head's definite labels, and on which event starts first, by its direction."""
     network.eval()
     right, total = Counter[str](), Counter[str]()

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from temporal_sp.graph.schemes import Scheme
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.workers.pool import Workers
@@ -16,9 +15,9 @@ from temporal_sp.scorers.neural.tensors import device, seeded
 from temporal_sp.scorers.sparse.linear import SparseScorer
 from temporal_sp.training.compact.export import exported
 from temporal_sp.training.compact.fitting import CompactSettings, fit_network
-from temporal_sp.training.compact.network import Network
+from temporal_sp.training.compact.network import HeadedNetwork, Network
 from temporal_sp.training.compact.pretrained import pretrained_bert
-from temporal_sp.training.compact.targets import has_own_head, lessons_of
+from temporal_sp.training.compact.targets import has_own_head, lessons_of, own_schemes
 from temporal_sp.training.examples import TrainingSet
 from temporal_sp.training.neural.mixing import fit_mixes
 from temporal_sp.training.options import configured
@@ -29,12 +28,15 @@ log = logging.getLogger(__name__)
 
 
 class CompactTrainer:
-    refits = False
+    refits, _defaults = False, CompactSettings()
 
     def __init__(self, method: str, options: Mapping[str, Any], workers: Workers) -> None:
-        self._settings = configured(CompactSettings(), method, options)
+        self._settings = configured(self._defaults, method, options)
         self._sparse = SparseTrainer("ibt", {}, workers)
         # A wrong name should fail before the corpora are parsed.
+        self._require_encoder()
+
+    def _require_encoder(self) -> None:
         pretrained_bert(self._settings.encoder, self._settings.layers)
 
     @property
@@ -76,28 +78,34 @@ def _with_times(part: TrainingSet) -> TrainingSet:
 
 
 def train_compact(sets: Sequence[TrainingSet], settings: CompactSettings, seed: int) -> CompactScorer:
-    schemes: dict[str, Scheme] = {part.head: part.scheme for part in sets if has_own_head(part.scheme)}
     with seeded(seed):
         bert, vocabulary = pretrained_bert(settings.encoder, settings.layers)
-        return trained(Network(bert, schemes, vocabulary.unknown), vocabulary, sets, settings, seed)
+        return trained(Network(bert, own_schemes(sets), vocabulary.unknown), vocabulary, sets, settings, seed)
 
 
 def trained(
     network: Network, vocabulary: Vocabulary, sets: Sequence[TrainingSet], settings: CompactSettings, seed: int
 ) -> CompactScorer:
+    vague = taught(network.to(device()), vocabulary, sets, settings, seed)
+    return quantised(network, vocabulary, vague)
+
+
+def taught(
+    network: HeadedNetwork, vocabulary: Vocabulary, sets: Sequence[TrainingSet], settings: CompactSettings, seed: int
+) -> tuple[str, ...]:
+    """Train the network, and give the heads that have seen vague pairs."""
     if not (lessons := lessons_of(sets, vocabulary)):
         raise InputError("the training documents hold no events to learn from")
-    fit_network(network.to(device()), lessons, lessons_of(sets, vocabulary, dev=True), settings, seed)
+    network.prepare(lessons)
+    fit_network(network, lessons, lessons_of(sets, vocabulary, dev=True), settings, seed)
     schemes = network.schemes
     vague = {head for lesson in lessons for head, gold in lesson.labels.items() if schemes[head].vague in gold.labels}
-    return quantised(network, vocabulary, tuple(sorted(vague)))
+    return tuple(sorted(vague))
 
 
 def quantised(network: Network, vocabulary: Vocabulary, vague: tuple[str, ...]) -> CompactScorer:
-    weights = {name: weight.detach().cpu().numpy() for name, weight in network.heads.weights.items()}
-    return CompactScorer(
-        Encoder(exported(network)), vocabulary, weights, network.bert.config.to_diff_dict(), network.schemes, vague
-    )
+    config = network.bert.config.to_diff_dict()
+    return CompactScorer(Encoder(exported(network)), vocabulary, network.head_arrays(), config, network.schemes, vague)
 
 
 def mixed(scorer: CompactScorer, sparse: SparseScorer, sets: Sequence[TrainingSet]) -> CompactScorer:

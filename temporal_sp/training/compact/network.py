@@ -1,7 +1,8 @@
 """The compact scorer in PyTorch, and its loss on one lesson."""
 
-from collections.abc import Mapping
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -11,11 +12,13 @@ from torch.nn import functional
 from temporal_sp.graph.schemes import START_POINT, Scheme
 from temporal_sp.runtime.arrays import Bools, Floats, Ints
 from temporal_sp.scorers.compact.heads import KEY, RELATIONS, SAME, STATUS, UNDATED, Heads, covered, shapes
-from temporal_sp.scorers.compact.pieces import MARKS, Pieces
+from temporal_sp.scorers.compact.pieces import MARKS, WINDOW, Pieces
 from temporal_sp.scorers.neural.tensors import tensor
 from temporal_sp.training.compact.targets import Lesson
 from temporal_sp.training.neural.supervision import surprisal
 
+# Short windows make a passage look like a long document, where most pairs lie in two.
+WINDOWS = (128, 192, 256, WINDOW, WINDOW, WINDOW)
 _PAIRS_A_NODE = 24
 # Most pairs follow the order of the text, so those that go against it count for more. Calibration takes that back.
 AGAINST_THE_TEXT = 2.0
@@ -23,27 +26,62 @@ _HIDDEN_PIECES = 0.04
 _NEVER = -1e4
 
 
-class Network(nn.Module):
-    """A BERT whose word embeddings stay as they are, with the embeddings of the marks added to them."""
+class HeadedNetwork(nn.Module, ABC):
+    """The heads, on any encoder. They learn `head_rate` times as fast as it does."""
 
-    def __init__(self, bert: Any, schemes: Mapping[str, Scheme], unknown: int, dropout: float = 0.1) -> None:
+    head_rate: ClassVar[float]
+
+    def __init__(self, width: int, schemes: Mapping[str, Scheme], dropout: float = 0.1) -> None:
         super().__init__()
-        self.bert, self.schemes, self._unknown, width = bert, dict(schemes), unknown, bert.config.hidden_size
-        bert.embeddings.word_embeddings.requires_grad_(False)
-        self.marks = nn.Parameter(torch.zeros(MARKS, width))
+        self.schemes, self._shapes = dict(schemes), shapes(width, schemes)
         self.head_weights = nn.ParameterDict()
-        for name, shape in shapes(width, schemes).items():
+        for name, shape in self._shapes.items():
             scale = 0.0 if name.startswith(("own", "word")) else 0.05 if name in ("facts", "kind") else shape[0] ** -0.5
             self.head_weights[name.replace(".", "_")] = nn.Parameter(scale * torch.randn(shape))
         self._dropout = nn.Dropout(dropout)
 
     @property
     def heads(self) -> Heads:
-        names = shapes(self.bert.config.hidden_size, self.schemes)
-        return Heads({name: self.head_weights[name.replace(".", "_")] for name in names}, tensor, self._dropout)
+        return Heads({name: self.head_weights[name.replace(".", "_")] for name in self._shapes}, tensor, self._dropout)
+
+    def head_arrays(self) -> dict[str, Floats]:
+        return {name: weight.detach().cpu().numpy() for name, weight in self.heads.weights.items()}
+
+    def prepare(self, lessons: Sequence[Lesson]) -> None:
+        """Whatever has to be set from the training texts before the first step."""
+
+    @abstractmethod
+    def groups(self) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
+        """The weights to train: the encoder's, and those that start from nothing."""
+
+    @abstractmethod
+    def window(self, lesson: int, random: np.random.Generator) -> int:
+        """The size of the windows in which a training text is read this time."""
+
+    @abstractmethod
+    def vectors(self, pieces: Pieces, cuts: Ints) -> Tensor:
+        """[words, width]."""
+
+
+class Network(HeadedNetwork):
+    """A BERT whose word embeddings stay as they are, with the embeddings of the marks added to them."""
+
+    head_rate = 6
+
+    def __init__(self, bert: Any, schemes: Mapping[str, Scheme], unknown: int) -> None:
+        super().__init__(bert.config.hidden_size, schemes)
+        self.bert, self._unknown = bert, unknown
+        bert.embeddings.word_embeddings.requires_grad_(False)
+        self.marks = nn.Parameter(torch.zeros(MARKS, bert.config.hidden_size))
+
+    def groups(self) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
+        return [w for w in self.bert.parameters() if w.requires_grad], [self.marks, *self.head_weights.values()]
+
+    def window(self, lesson: int, random: np.random.Generator) -> int:
+        return int(random.choice(WINDOWS))
 
     def vectors(self, pieces: Pieces, cuts: Ints) -> Tensor:
-        """[words, width]. In training a few pieces are hidden, so that no word is learnt by heart."""
+        """In training a few pieces are hidden, so that no word is learnt by heart."""
         found = []
         for window in pieces.windows(cuts):
             numbers = tensor(window.pieces)
@@ -61,7 +99,7 @@ class Network(nn.Module):
 class Pass:
     """One lesson through the network. Each loss is scaled so that a node counts about the same in any text."""
 
-    def __init__(self, network: Network, lesson: Lesson, window: int, random: np.random.Generator) -> None:
+    def __init__(self, network: HeadedNetwork, lesson: Lesson, window: int, random: np.random.Generator) -> None:
         self._lesson, self._random, self._schemes = lesson, random, network.schemes
         self._heads, self._cuts = network.heads, lesson.pieces.cuts(window)
         vectors = network.vectors(lesson.pieces, self._cuts)

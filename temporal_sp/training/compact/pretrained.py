@@ -4,7 +4,7 @@ from typing import Any
 
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.scorers.compact.pieces import WINDOW, Vocabulary
-from temporal_sp.scorers.neural.backbone import pretrained
+from temporal_sp.scorers.neural.backbone import pretrained, revision
 
 
 def pretrained_bert(name: str, layers: int) -> tuple[Any, Vocabulary]:
@@ -15,9 +15,7 @@ def pretrained_bert(name: str, layers: int) -> tuple[Any, Vocabulary]:
         raise InputError(f"{name}: the method compact needs a BERT, such as MiniLM, that reads {WINDOW + 2} pieces")
     config.num_hidden_layers = min(layers, config.num_hidden_layers)
     config.attention_probs_dropout_prob = 0.0
-    bert = blank_bert(
-        config.to_dict() | {"base_model_name": name, "base_revision": getattr(config, "_commit_hash", None)}
-    )
+    bert = blank_bert(config.to_dict() | {"base_model_name": name, "base_revision": revision(name)})
     bert.load_state_dict({key: model.state_dict()[key] for key in bert.state_dict()})
     return bert, Vocabulary(tokenizer.backend_tokenizer.to_str())
 

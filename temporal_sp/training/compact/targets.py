@@ -34,6 +34,10 @@ def has_own_head(scheme: Scheme) -> bool:
     return scheme != SCHEMES["coarse"]
 
 
+def own_schemes(sets: Sequence[TrainingSet]) -> dict[str, Scheme]:
+    return {part.head: part.scheme for part in sets if has_own_head(part.scheme)}
+
+
 @dataclass
 class Lesson:
     """One text. `corpora` are those that annotate it.

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from temporal_sp.language.parsing import Parsed
 from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.runtime.errors import InputError
 from temporal_sp.scorers.neural.adapter import Adapter, Blueprint
-from temporal_sp.scorers.neural.backbone import Backbone, load_backbone
+from temporal_sp.scorers.neural.backbone import DEFAULT_ENCODER, Backbone, load_backbone, location
 from temporal_sp.scorers.neural.encoder import EncoderScorer
 from temporal_sp.scorers.neural.hints import Hints, frequent, numbered
 from temporal_sp.scorers.neural.tensors import device, seeded, tensor, trained_weights
@@ -29,7 +28,6 @@ from temporal_sp.training.neural.supervision import Targets, surprisal, targets_
 
 log = logging.getLogger(__name__)
 
-DEFAULT_ENCODER = "FacebookAI/roberta-base"
 _SOLVER = Solver(work_limit=500)
 
 
@@ -63,8 +61,7 @@ class EncoderSettings:
 
     @property
     def location(self) -> str:
-        """A folder is recorded in full, so that the model works from any directory."""
-        return str(Path(self.encoder).resolve() if Path(self.encoder).is_dir() else self.encoder)
+        return location(self.encoder)
 
 
 @dataclass

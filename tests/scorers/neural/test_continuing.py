@@ -30,7 +30,7 @@ def own(stories):
 
 @pytest.fixture(scope="module")
 def options(encoder, glove, tmp_path_factory):
-    """The method compact needs an encoder that reads longer windows than the others' does."""
+    """The methods compact and large need an encoder that reads longer windows than the others' does."""
     import torch
     import transformers
 
@@ -43,13 +43,14 @@ def options(encoder, glove, tmp_path_factory):
     small = {"glove": str(glove), "units": 16, "hidden": (64, 32), "batch": 16}
     return {
         "compact": {"encoder": str(folder), "layers": 2},
+        "large": {"encoder": str(folder), "layers": 2, "rank": 4},
         "encoder": {"encoder": encoder, "layers": 2, "width": 32},
         "pairwise": small,
         "gcl": small,
     }
 
 
-@pytest.fixture(scope="module", params=["compact", "encoder"])
+@pytest.fixture(scope="module", params=["compact", "large", "encoder"])
 def start(request, stories, options):
     first, second = (parsed.document for parsed in stories[:2])
     return tsp.learn([first], dev=[second], method=request.param, **options[request.param], **QUICK)
@@ -77,6 +78,12 @@ def test_new_labels_start_from_what_the_old_ones_mean(start, stories, own):
     old, new = (network_scores(model, stories[0], pairs) for model in (start, still))
     columns = [SCHEME.number(label) for label in INTERVAL.labels[:2]]
     assert np.corrcoef(np.diff(old[:, :2])[:, 0], np.diff(new[:, columns])[:, 0])[0, 1] > 0.7
+
+
+def test_the_old_model_stays_as_it_was(start, own):
+    before = start.scorer.state()[1]
+    tsp.learn(own[1:2], dev=own[2:3], start=start, epochs=1, rate=0.01)
+    assert all(np.array_equal(array, before[name]) for name, array in start.scorer.state()[1].items())
 
 
 def test_it_learns_the_new_labels(adapted, own):
@@ -111,7 +118,7 @@ def test_the_old_models_shape_cannot_change(start, own):
         tsp.learn(own, start=start, layers=1)
 
 
-@pytest.mark.parametrize("method", ["compact", "encoder", "pairwise", "gcl"])
+@pytest.mark.parametrize("method", ["compact", "large", "encoder", "pairwise", "gcl"])
 def test_every_method_takes_a_users_scheme(method, options, own, tmp_path):
     tsp.learn(own[:2], dev=own[2:3], method=method, **options[method], epochs=2).save(tmp_path / "own.tsp")
     model = tsp.load(tmp_path / "own.tsp")

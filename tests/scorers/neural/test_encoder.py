@@ -1,3 +1,6 @@
+import shutil
+import socket
+import threading
 from itertools import product
 
 # ruff: noqa: E402
@@ -14,9 +17,10 @@ from temporal_sp.graph.schemes import INTERVAL
 from temporal_sp.model.file import model_path
 from temporal_sp.runtime.errors import InputError, UnavailableError
 from temporal_sp.scorers.mix import Mix
-from temporal_sp.scorers.neural.backbone import Backbone, Upper
+from temporal_sp.scorers.neural.backbone import Backbone, pretrained, revision
 from temporal_sp.scorers.neural.encoder import EncoderScorer
-from temporal_sp.scorers.neural.tensors import device
+from temporal_sp.scorers.neural.tensors import device, trained_weights
+from temporal_sp.scorers.neural.upper import Upper
 from temporal_sp.scorers.scorer import NEVER_VAGUE
 from temporal_sp.training.examples import TrainingSet
 from temporal_sp.training.neural.encoder_training import EncoderSettings, hinge, train_encoder
@@ -46,6 +50,37 @@ def test_an_unusable_encoder_gives_one_clear_error(make_encoder, tmp_path):
         Backbone(str(tmp_path))
     with pytest.raises(InputError, match="type gpt2 cannot be adapted"):
         Backbone(make_encoder("gpt2"))
+
+
+def test_adapting_leaves_the_backbone_as_it_is(encoder):
+    backbone, pieces = Backbone(encoder), np.arange(7, 19)
+    before, upper = backbone.lower(pieces, [4])[0], Upper(backbone.layers[1:3], 2, 1.0)
+    for weight in trained_weights(upper).values():
+        torch.nn.init.normal_(weight)
+    assert len(trained_weights(upper)) == 2 * 6 * 2
+    assert torch.equal(backbone.lower(pieces, [4])[0], before)
+
+
+def test_a_cached_encoder_with_only_bin_weights_makes_no_request(encoder, tmp_path, monkeypatch):
+    import huggingface_hub
+
+    home, commit = tmp_path / "models--some--encoder", "a" * 40
+    folder = shutil.copytree(encoder, home / "snapshots" / commit, ignore=shutil.ignore_patterns("*.safetensors"))
+    torch.save(transformers.AutoModel.from_pretrained(encoder).state_dict(), folder / "pytorch_model.bin")
+    (home / "refs").mkdir()
+    (home / "refs" / "main").write_text(commit)
+    requests, threads = [], set(threading.enumerate())
+
+    def refuse(address, *_, **__):
+        requests.append(address)
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(socket, "create_connection", refuse)
+    assert pretrained("some/encoder")[1].config.hidden_size == 32
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(5)
+    assert (requests, revision("some/encoder")) == ([], commit)
 
 
 def test_adapters_are_averaged_and_refuse_other_weights(stories, encoder, make_encoder):
