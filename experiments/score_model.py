@@ -1,4 +1,4 @@
-"""The test scores of a model, on the profiles that it has. Those of `default` and `sparse` go into docs/results.md."""
+"""The test scores of a model, on the profiles that it has. Those of the shipped ones go into docs/results.md."""
 
 import argparse
 from dataclasses import replace
@@ -7,6 +7,7 @@ import temporal_sp as tsp
 from experiments.lab import closure_pairs, publish, table
 from experiments.parses import parsed_corpus
 from temporal_sp.language.parsing import Parsed
+from temporal_sp.model.file import shipped_models
 
 # Corpus, what the model is given, profile, metrics.
 MEASURES = (
@@ -52,7 +53,7 @@ def main() -> None:
             interval = "{:.1f}–{:.1f}".format(*score.interval)
             rows.append([corpus, given, profile, metric, *figures, interval, len(score.contradictory)])
     header = ["corpus", "given", "profile", "metric", "P", "R", "F1", "95% interval", "contradictory"]
-    if name in ("default", "sparse"):
+    if name in shipped_models():
         publish(name, table(header, rows))
     else:
         print(table(header, rows))

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from zlib import crc32
 
 import numpy as np
@@ -11,11 +12,13 @@ import numpy as np
 import temporal_sp as tsp
 from experiments.parses import CACHE, parsed
 from temporal_sp.corpora.corpus import corpus_sources
+from temporal_sp.formats.source import Source
 from temporal_sp.graph.schemes import scheme_of
 from temporal_sp.inference.linking import Task
 from temporal_sp.inference.vague import definiteness
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
+from temporal_sp.model.file import model_path
 from temporal_sp.runtime.files import write_atomically
 from temporal_sp.scorers.candidates import candidate_pairs, nearby_pairs
 from temporal_sp.training.codl import closed_labels
@@ -27,9 +30,13 @@ HEADS = ("tbdense", "te3", "matres")
 DOCUMENTS = 440
 
 
+def silver_sources() -> list[Source]:
+    return sorted(corpus_sources("silver"), key=lambda source: crc32(source.stem.name.encode()))[:DOCUMENTS]
+
+
 def silver_texts() -> Iterator[Parsed]:
     """Silver in a fixed shuffled order, with our own events and times, as `tsp codl` would read its bare text."""
-    for source in sorted(corpus_sources("silver"), key=lambda source: crc32(source.stem.name.encode()))[:DOCUMENTS]:
+    for source in silver_sources():
         whole = parsed(source.load())
         yield Annotator()(replace(whole.document, events=(), timexes=(), links=(), markup=None), whole.words)
 
@@ -39,9 +46,19 @@ def teacher() -> tsp.Model:
     return tsp.load("encoder")
 
 
+def seen() -> frozenset[str]:
+    """The documents that the teacher learnt from, and those that it labelled."""
+    return teacher().training_documents | {source.stem.name for source in silver_sources()}
+
+
+@cache
+def _cache() -> Path:
+    return CACHE / "teacher" / f"{crc32(model_path('encoder').read_bytes()):08x}"
+
+
 def teacher_scores(text: Parsed) -> dict[str, np.ndarray]:
     """Each head's scores for the pairs within adjacent sentences."""
-    path = CACHE / "teacher" / f"{text.document.id}.npz"
+    path = _cache() / f"{text.document.id}.npz"
     if not path.exists():
         pairs = nearby_pairs(text, 1)
         np.savez(buffer := io.BytesIO(), **{head: teacher().scorer.scores(text, pairs, head) for head in HEADS})

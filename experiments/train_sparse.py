@@ -12,7 +12,7 @@ from zlib import crc32
 from experiments.lab import documents, examples
 from experiments.parses import parsed
 from experiments.stories import stories
-from experiments.teacher import HEADS, apart, taught
+from experiments.teacher import HEADS, apart, seen, taught
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.graph.schemes import scheme_of
 from temporal_sp.language.annotator import Annotator
@@ -78,7 +78,7 @@ def train() -> Model:
     corpora = [*(f"{head}:train" for head in HEADS), "sample:train", "stories", "silver", "silver, by the encoder"]
     settings = {"method": "ibt", "train": corpora, **asdict(RECIPE), "held_out": scores}
     names = [source.stem.name for source in corpus_sources("silver")][::SILVER_STEP]
-    return Model(scorer, profiles, settings, frozenset([*names, *(text.document.id for text, _ in gold)]))
+    return Model(scorer, profiles, settings, seen() | {*names, *(text.document.id for text, _ in gold)})
 
 
 def main() -> None:

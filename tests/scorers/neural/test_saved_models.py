@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parents[2] / "fixtures" / "neural-v1"
 SCORES = json.loads((FOLDER / "scores.json").read_text())
 
 
-@pytest.mark.parametrize("method", ["pairwise", "gcl", "encoder"])
+@pytest.mark.parametrize("method", ["pairwise", "gcl", "encoder", "large"])
 def test_it_opens_and_scores_as_it_did(method, harbour, monkeypatch):
     pytest.importorskip("transformers", reason=NEEDS_EXTRA)
     # The encoder's file names its backbone by a relative path.
