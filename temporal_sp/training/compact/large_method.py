@@ -19,7 +19,10 @@ from temporal_sp.training.examples import TrainingSet
 
 @dataclass(frozen=True)
 class LargeSettings(CompactSettings):
-    """`layers` are adapted, ending one below the encoder's last, which is tied to its pretraining task."""
+    """`layers` are adapted, ending one below the encoder's last, which is tied to its pretraining task.
+
+    `bfloat16` trains faster on a processor that has such instructions, and far slower on one that has not.
+    """
 
     encoder: str = DEFAULT_ENCODER
     layers: int = 5
@@ -27,6 +30,7 @@ class LargeSettings(CompactSettings):
     rate: float = 5e-4
     rank: int = 16
     scale: float = 3.0
+    bfloat16: bool = False
 
 
 class LargeTrainer(CompactTrainer):
@@ -42,6 +46,7 @@ class LargeTrainer(CompactTrainer):
 
 class LargeContinuer(CompactContinuer):
     _defaults = LargeSettings(epochs=4)
+    _settings: LargeSettings
 
     @staticmethod
     def _shape(config: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,7 +57,7 @@ class LargeContinuer(CompactContinuer):
         # A copy, so that the model that training goes on from stays as it is.
         start = LargeScorer.from_state(*self._start.state())
         with seeded(seed):
-            inherit_heads(network := LargeNetwork(start.encoder, own_schemes(sets)), start)
+            inherit_heads(network := LargeNetwork(start.encoder, own_schemes(sets), self._settings.bfloat16), start)
             return _trained(network, sets, self._settings, seed)
 
 
@@ -75,7 +80,8 @@ def _config(settings: LargeSettings) -> dict[str, Any]:
 
 def train_large(sets: Sequence[TrainingSet], settings: LargeSettings, seed: int) -> LargeScorer:
     with seeded(seed):
-        return _trained(LargeNetwork(LargeEncoder(_config(settings)), own_schemes(sets)), sets, settings, seed)
+        network = LargeNetwork(LargeEncoder(_config(settings)), own_schemes(sets), settings.bfloat16)
+        return _trained(network, sets, settings, seed)
 
 
 def _trained(network: LargeNetwork, sets: Sequence[TrainingSet], settings: CompactSettings, seed: int) -> LargeScorer:

@@ -10,7 +10,7 @@ from temporal_sp.graph.schemes import Scheme
 from temporal_sp.runtime.arrays import Ints
 from temporal_sp.scorers.compact.pieces import Pieces, Window
 from temporal_sp.scorers.neural.large import LargeEncoder
-from temporal_sp.scorers.neural.tensors import trained_weights
+from temporal_sp.scorers.neural.tensors import device, trained_weights
 from temporal_sp.training.compact.network import WINDOWS, HeadedNetwork
 from temporal_sp.training.compact.targets import Lesson
 
@@ -22,9 +22,9 @@ class LargeNetwork(HeadedNetwork):
 
     head_rate = 2
 
-    def __init__(self, encoder: LargeEncoder, schemes: Mapping[str, Scheme]) -> None:
+    def __init__(self, encoder: LargeEncoder, schemes: Mapping[str, Scheme], bfloat16: bool) -> None:
         super().__init__(encoder.backbone.width, schemes)
-        self.encoder, self._lowers = encoder, dict[bytes, Tensor]()
+        self.encoder, self._bfloat16, self._lowers = encoder, bfloat16, dict[bytes, Tensor]()
 
     @torch.no_grad()
     def prepare(self, lessons: Sequence[Lesson]) -> None:
@@ -41,7 +41,8 @@ class LargeNetwork(HeadedNetwork):
         return WINDOWS[1:][lesson % len(WINDOWS[1:])]
 
     def vectors(self, pieces: Pieces, cuts: Ints) -> Tensor:
-        return torch.cat([self.encoder(window, self._lower(window)) for window in pieces.windows(cuts)])
+        with torch.autocast(device().type, torch.bfloat16, enabled=self._bfloat16 and self.training):
+            return torch.cat([self.encoder(window, self._lower(window)) for window in pieces.windows(cuts)])
 
     def _lower(self, window: Window) -> Tensor:
         if (key := window.pieces.tobytes()) not in self._lowers:
