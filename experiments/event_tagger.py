@@ -1,19 +1,17 @@
 """Train and measure the event tagger.
 
 python -m experiments.event_tagger train    write temporal_sp/assets/events.npz from te3:train and silver
-python -m experiments.event_tagger check    the development figures, on which its settings were chosen
-python -m experiments.event_tagger test     the shipped tagger on platinum
-python -m experiments.event_tagger speed    time to load it, and time a token
+python -m experiments.event_tagger score    its figures on platinum, and those on which its settings were chosen
 """
 
 import argparse
 import io
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from experiments.lab import RESULTS, publish, table
 from experiments.parses import parsed_corpus
 from temporal_sp.corpora.storage import data_folder
 from temporal_sp.document.records import Document
@@ -25,13 +23,14 @@ from temporal_sp.runtime.files import write_atomically
 from temporal_sp.training.tagger import train_tagger
 
 RESAMPLES = 2000
+ATTRIBUTES = ("class", "tense", "aspect", "polarity")
 
 
 def bare(document: Document) -> Document:
     return Document(document.id, document.text)
 
 
-def report(name: str, tagger: EventTagger, documents: Sequence[Parsed]) -> None:
+def report(trained_on: str, scored_on: str, tagger: EventTagger, documents: Sequence[Parsed]) -> list[str]:
     """TempEval-3's task B from bare text, with a 95% bootstrap interval over documents for the extent."""
     counts = [
         event_counts(gold.document, replace(gold.document, events=tagger.find(bare(gold.document), gold.words)))
@@ -41,12 +40,9 @@ def report(name: str, tagger: EventTagger, documents: Sequence[Parsed]) -> None:
     draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
     resampled = np.array([document["extent"] for document in counts])[draws].sum(axis=1)
     low, high = np.percentile([Counts(*row).f1 for row in resampled.tolist()], [2.5, 97.5])
-    extent = totals.pop("extent")
-    attributes = "  ".join(f"{key} {total.f1:.1f}" for key, total in totals.items())
-    print(
-        f"{name:32} P {extent.precision:.1f}  R {extent.recall:.1f}  F1 {extent.f1:.1f} ({low:.1f} to {high:.1f})  "
-        + attributes
-    )
+    extent = totals["extent"]
+    found = [f"{extent.precision:.1f}", f"{extent.recall:.1f}", f"{extent.f1:.1f} ({low:.1f} to {high:.1f})"]
+    return [trained_on, scored_on, *found, *(f"{totals[key].f1:.1f}" for key in ATTRIBUTES)]
 
 
 def train() -> None:
@@ -57,38 +53,26 @@ def train() -> None:
     print(f"{SHIPPED_FILE.name}: {SHIPPED_FILE.stat().st_size / 1e6:.1f} MB")
 
 
-def check() -> None:
+def score() -> None:
     training, dev = parsed_corpus("te3:train"), parsed_corpus("te3:dev")
     in_aquaint = {path.stem for path in data_folder("te3/aquaint").glob("*.tml")}
     aquaint = [parsed for parsed in training if parsed.document.id in in_aquaint]
     timebank = [parsed for parsed in training if parsed.document.id not in in_aquaint]
-    report("shipped -> te3:dev", shipped_tagger(), dev)
-    report("te3:train -> te3:dev", train_tagger(training), dev)
-    report("TimeBank -> AQUAINT", train_tagger(timebank), aquaint)
-    report("AQUAINT -> TimeBank", train_tagger(aquaint), timebank)
-    report("12 of TimeBank -> te3:dev", train_tagger(timebank[:: len(timebank) // 12][:12]), dev)
-
-
-def test() -> None:
-    report("shipped -> te3:test", shipped_tagger(), parsed_corpus("te3:test"))
-
-
-def speed() -> None:
-    documents = parsed_corpus("te3:train")
-    start = time.process_time()
-    tagger = shipped_tagger()
-    tagger.find(bare(documents[0].document), documents[0].words)
-    print(f"load and first document: {1e3 * (time.process_time() - start):.0f} ms")
-    for name in ("first pass", "second pass"):
-        start = time.process_time()
-        for parsed in documents:
-            tagger.find(bare(parsed.document), parsed.words)
-        each = (time.process_time() - start) / sum(len(parsed.words) for parsed in documents)
-        print(f"{name}: {1e6 * each:.1f} microseconds a token")
+    shipped = "`te3:train` and `silver` (shipped)"
+    rows = [
+        report(shipped, "`te3:test`", shipped_tagger(), parsed_corpus("te3:test")),
+        report(shipped, "`te3:dev`", shipped_tagger(), dev),
+        report("`te3:train`", "`te3:dev`", train_tagger(training), dev),
+        report("12 TimeBank documents", "`te3:dev`", train_tagger(timebank[:: len(timebank) // 12][:12]), dev),
+        report("TimeBank", "AQUAINT", train_tagger(timebank), aquaint),
+        report("AQUAINT", "TimeBank", train_tagger(aquaint), timebank),
+    ]
+    header = ["trained on", "scored on", "precision", "recall", "extent F1", *ATTRIBUTES]
+    publish("tagger", table(header, rows), RESULTS.with_name("events.md"))
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (train, check, test, speed)}
+    steps = {step.__name__: step for step in (train, score)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("step", choices=steps)
     steps[parser.parse_args().step]()

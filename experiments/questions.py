@@ -1,7 +1,8 @@
 """Plain questions of order on raw text, half of them against the order of the text, by genre and by distance.
 
 `ask` is right or wrong where it says which event starts first. The forced choice adds its `likely`, and where there is
-none, or an event was not found, the order of the text. Those of `default` go into docs/results.md.
+none, or an event was not found, the order of the text. Those of `default` go into docs/results.md, and so do the
+questions of `encoder`.
 """
 
 import argparse
@@ -95,6 +96,8 @@ def main() -> None:
     }
     for marker, text in tables.items():
         publish(marker, text) if name == "default" else print(text)
+    if name == "encoder":
+        publish("questions-encoder", table(header, [row for row in rows if row[0].startswith(("**", "whole"))]))
 
 
 if __name__ == "__main__":

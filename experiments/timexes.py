@@ -1,16 +1,19 @@
-"""Score the time finder from bare text, and time it: `python -m experiments.timexes [CORPUS...] [--errors]`."""
+"""Score the time finder from bare text: `python -m experiments.timexes [CORPUS...] [--errors]`."""
 
 import argparse
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from experiments.lab import RESULTS, publish, table
 from experiments.parses import parsed_corpus
 from temporal_sp.document.records import Document, Timex
 from temporal_sp.document.zones import split_offset
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import align, timex_counts
 from temporal_sp.language.times.finder import find_timexes
+
+CORPORA = ["te3:train", "te3:dev", "te3:test", "wikiwars:train", "wikiwars:test"]
+MEASURES = ("relaxed", "strict", "value", "type")
 
 
 def errors(gold: Document, system: Document) -> Iterator[str]:
@@ -43,37 +46,31 @@ def as_written(document: Document) -> Document:
     return replace(document, timexes=tuple(replace(t, value=split_offset(t.value)[0]) for t in document.timexes))
 
 
-def report(name: str, show_errors: bool) -> None:
+def report(name: str, show_errors: bool) -> list[str]:
     corpus = parsed_corpus(name)
     bare = [Document(parsed.document.id, parsed.document.text, dct=parsed.document.dct) for parsed in corpus]
-    began = time.process_time()
     found = [find_timexes(document, parsed.words) for document, parsed in zip(bare, corpus, strict=True)]
-    seconds = time.process_time() - began
     pairs = [(parsed.document, replace(d, timexes=t)) for parsed, d, t in zip(corpus, bare, found, strict=True)]
     strictly = Counts.total(timex_counts(*pair)["value"] for pair in pairs)
     pairs = [(as_written(gold), as_written(system)) for gold, system in pairs]
     if show_errors:
         print(*(line for pair in pairs for line in errors(*pair)), sep="\n")
     counts = [timex_counts(*pair) for pair in pairs]
-    tokens = sum(len(parsed.words) for parsed in corpus)
-    print(f"{name}: {len(corpus)} documents, {tokens} tokens, {1e6 * seconds / tokens:.1f} microseconds a token")
-    for key in counts[0]:
-        total = Counts.total(count[key] for count in counts)
-        print(f"  {key:8} P {total.precision:5.1f}  R {total.recall:5.1f}  F1 {total.f1:5.1f}")
-    print(f"  value F1 {strictly.f1:.1f} if a zone's offset counts as part of the value")
+    totals = [*(Counts.total(count[key] for count in counts) for key in MEASURES), strictly]
     wrong, dated = map(sum, zip(*(misplaced(*pair) for pair in pairs), strict=True))
-    print(f"  {wrong} of {dated} dated values lie outside the gold period")
+    return [f"`{name}`", *(f"{total.f1:.1f}" for total in totals), f"{wrong} of {dated:,}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="*", default=["te3:train", "te3:dev"])
+    parser.add_argument("corpora", nargs="*", default=CORPORA)
     parser.add_argument("--errors", action="store_true", help="list each error with its context")
     arguments = parser.parse_args()
     if arguments.errors and any(not name.endswith((":train", ":dev", "silver")) for name in arguments.corpora):
-        parser.error("--errors is for train, dev and silver only: a test set stays unread")
-    for name in arguments.corpora:
-        report(name, arguments.errors)
+        parser.error("--errors is for train, dev and silver only, which must be named: a test set stays unread")
+    header = ["corpus", *MEASURES, "value, with the zone", "dated values outside the gold period"]
+    text = table(header, [report(name, arguments.errors) for name in arguments.corpora])
+    publish("timexes", text, RESULTS.with_name("times.md")) if arguments.corpora == CORPORA else print(text)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ SHARES = {
     "made-up": 0.6,
     "tdg": 0.03,
 }
-SETTINGS = LargeSettings(layers=6, bfloat16=True, shares=SHARES, checkpoint=str(CACHE / "encoder.checkpoint"))
+SETTINGS = LargeSettings(layers=7, epochs=6, bfloat16=True, shares=SHARES, checkpoint=str(CACHE / "encoder.checkpoint"))
 
 
 def train() -> Model:
