@@ -16,13 +16,25 @@ log = logging.getLogger(__name__)
 
 _TIMEX_VALUE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d)?)?)?|-(W\d\d|Q\d|H\d))?")
 _MIDNIGHT = re.compile(r"T00:00(:00)?$")
-_YEAR_FIRST = re.compile(r"\d{4}")
+_YEAR_FIRST = re.compile(r"\d{4}(?!\d\d$)")
 _SHORT_YEAR = re.compile(r"[1-9]\d\d[-/.]\d\d?[-/.]\d")
-_WEEK_DAY = re.compile(r"(\d{4})-?W(\d\d)-?([1-7])", re.IGNORECASE)
-_THREE_PAIRS = re.compile(r"\d\d-\d\d-\d\d")
-_DAYS = r"(?<![\d:/.-])\d\d?(?:st|nd|rd|th)?\s*(?:[-–—/&]|to|and)\s*\d\d?(?:st|nd|rd|th)?"
-_RANGE = re.compile(rf"{_DAYS}\s+(?:of\s+)?[a-z]{{3}}|[a-z]{{3}}\.?\s+{_DAYS},?\s+\d{{4}}", re.IGNORECASE)
+_WEEK_DAY = re.compile(r"(\d{4})-?W(\d\d)-?([1-7])(?!\d)", re.IGNORECASE)
+_THREE_PAIRS = re.compile(r"(\d\d)([-/.])(\d\d?)\2(\d\d)(?![\d/.-])|(\d\d)()(\d\d)(\d\d)$")
+_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"))
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DAY = r"\d\d?(?:st|nd|rd|th)?"
+_UP_TO = r"\.?\s*(?:[-/&+]+|to|and|or|through|until)\s*"
+_RANGE = re.compile(
+    rf"""(?<![\w:/.-]){DAY}(?:{_UP_TO}|,\s*){DAY}\.?\s+(?:of\s+)?{MONTH}
+    | {MONTH}\s+{DAY}{_UP_TO}{DAY}(?:,?\s+\d{{4}}|$) | {MONTH}\s+{DAY},\s*{DAY},\s*\d{{4}}
+    | {MONTH}(?:\s+{DAY})?,?(?:\s+\d{{4}})?{_UP_TO}(?:{DAY}\s+)?{MONTH}
+    | \d{{4}}-\d\d-\d\d\s*(?:/|--|-\s|to)\s*\d\d(?!\d?:)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_YEAR_AFTER_MONTH = re.compile(rf"{MONTH},?\s+(\d{{4}})\b", re.IGNORECASE)
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d")
+_LONGEST_DATE = 100
 
 
 class _Calendar(parser.parserinfo):
@@ -41,7 +53,7 @@ def date_value(written: str | date, date_order: str | None = None) -> str:
     midnight, which is how spreadsheets and databases write a bare day.
     """
     require_date_order(date_order)
-    return _MIDNIGHT.sub("", _value(str(written).strip(), date_order))
+    return _MIDNIGHT.sub("", _value(str(written).strip().translate(_DASHES), date_order))
 
 
 def _value(text: str, date_order: str | None) -> str:
@@ -49,9 +61,9 @@ def _value(text: str, date_order: str | None) -> str:
         return text
     if _RANGE.search(text):
         raise InputError(f"{text!r} is a range of days; give the one on which the text was written")
-    if week := _WEEK_DAY.fullmatch(text):
+    if week := _WEEK_DAY.match(text):
         with suppress(ValueError):
-            return date.fromisocalendar(*map(int, week.groups())).isoformat()
+            return _parse(f"{date.fromisocalendar(*map(int, week.groups()))}{text[week.end() :]}", day_first=False)
     if _SHORT_YEAR.match(text):
         year, rest = text[:3], text[3:]
         # The library reads no year below 1000 in this place. The calendar repeats itself every 400 years.
@@ -63,16 +75,29 @@ def _value(text: str, date_order: str | None) -> str:
     if date_order is None and (other := _parse(text, not day_first)) != value:
         order = DATE_ORDERS[not day_first]
         log.warning("the date %r is read as %s; if it means %s, pass --date-order %s", text, value, other, order)
-    elif date_order is None and _THREE_PAIRS.fullmatch(text):
-        other = f"{full_year(int(text[:2]))}{text[2:]}"
-        if other != value and period(other):
-            log.warning("the date %r is ambiguous, and is read as %s; if it means %s, write that", text, value, other)
+    elif date_order is None and (day := year_first(text)) and not value.startswith(day):
+        log.warning("the date %r is ambiguous, and is read as %s; if it means %s, write that", text, value, day)
     return value
+
+
+def year_first(text: str) -> str | None:
+    """The day that a date such as 24-03-17 names if it starts with its year."""
+    if not (match := _THREE_PAIRS.match(text)):
+        return None
+    year, month, day = (int(part) for part in match.groups("") if part.isdecimal())
+    return value if period(value := f"{full_year(year)}-{month:02}-{day:02}") else None
+
+
+def is_date(text: str) -> bool:
+    try:
+        return len(text) <= _LONGEST_DATE and bool(date_value(text, "month-first"))
+    except InputError:
+        return False
 
 
 def _parse(text: str, day_first: bool) -> str:
     # A field that the text leaves out shows as a difference between the two readings.
-    defaults = datetime(2000, 1, 1, 0, 0, 0), datetime(2004, 3, 2, 1, 0, 1)
+    defaults = datetime(2000, 1, 1, 0, 0, 0), datetime(2004, 3, 15, 1, 0, 1)
     try:
         first, second = (
             parser.parse(text, _Calendar(dayfirst=day_first), default=default, ignoretz=True) for default in defaults
@@ -81,6 +106,9 @@ def _parse(text: str, day_first: bool) -> str:
         raise InputError(f"{text!r} is not a date; write one such as 2024-03-05 or '5 March 2024'") from error
     if first.year != second.year:
         raise InputError(f"the date {text!r} has no year; write one such as 2024-03-05 or '5 March 2024'")
+    # The library takes a spare number for the year, and then the year for a time of day.
+    if (year := _YEAR_AFTER_MONTH.search(text)) and int(year[1]) != first.year:
+        raise InputError(f"{text!r} is not one date; write one such as 2024-03-05 or '5 March 2024'")
     given = ((4, "year"), (7, "month"), (10, "day"), (16, "hour"), (19, "second"))
     length = 0
     for end, unit in given:

@@ -1,36 +1,31 @@
 """Giving each document of a batch its creation time: one for all, or from its name, its header or a table."""
 
-import csv
-import io
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from temporal_sp.document.records import Document
 from temporal_sp.formats.cells import name_key
-from temporal_sp.formats.dates import creation_time, date_value
+from temporal_sp.formats.date_table import read_dates
+from temporal_sp.formats.dates import DAY, MONTH, creation_time, date_value, is_date
 from temporal_sp.formats.source import ReadOptions, Source
 from temporal_sp.runtime.errors import InputError
-from temporal_sp.runtime.files import read_text
 
 log = logging.getLogger(__name__)
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = re.compile(
     rf"""(?<!\d)(?:
         \d{{4}}[-./]\d\d?[-./]\d\d?(?:[T ]\d\d:\d\d(?::\d\d)?)?
       | (?:1[89]|20)\d\d[01]\d[0-3]\d
       | (?<!\bv)(?<!\d\.)\d\d?[-./]\d\d?[-./](?:\d{{4}}|\d\d)
-      | {_DAY}[- ]?(?:of\ )?{_MONTH},?[- ]?\d{{4}}
-      | {_MONTH}[- ]?{_DAY},?[- ]\d{{4}}
+      | {DAY}[- ]?(?:of\ )?{MONTH},?[- ]?\d{{4}}
+      | {MONTH}[- ]?{DAY},?[- ]\d{{4}}
     )(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_DAY_FIRST = re.compile(r"(?<![\w./-])(1[3-9]|2\d|3[01])[-/]\d\d?[-/](\d{4}|\d\d)(?![\w./-])")
 _LABEL = re.compile(
     r"""\W*(?:
         (?:(?:creation|document|issue|letter|note|publication|report)\ )?dated?
@@ -44,9 +39,6 @@ _LEAD = re.compile(r"\W*((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*\W+|[A-Z][A-Z .'-]+,
 _OTHER_DATE = re.compile(r"\bdate of\b|birth|\b(dob|due|deadline|expir\w+)\b", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}-\d\d-\d\d|(?:1[89]|20)\d\d[01]\d[0-3]\d)(?=(\d{4}|\d{6})?(?!\d))")
 _HEADER_LINES, _LONGEST_HEADING = 12, 80
-_OPEN_QUOTE = "a quote opens in this row and is not closed; close it or remove it"
-_DATE_HEADING = re.compile(r"date|dct|creat|publi", re.IGNORECASE)
-_NAME_HEADING = re.compile(r"file|name|path|doc|\bid\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -100,12 +92,7 @@ def _first_date(lines: Iterable[str]) -> str | None:
 
 
 def _dates(line: str) -> Iterator[re.Match[str]]:
-    for match in _DATE.finditer(line):
-        try:
-            date_value(match[0], "month-first")
-        except InputError:
-            continue
-        yield match
+    return (match for match in _DATE.finditer(line) if is_date(match[0]))
 
 
 def _header_date(source: Source, document: Document) -> str | None:
@@ -146,70 +133,3 @@ def _names(source: Source, document: Document) -> list[str]:
         source.stem.name,
     ]
     return [name_key(name) for name in (*names, document.id)]
-
-
-def read_dates(path: Path, options: ReadOptions) -> dict[str, str]:
-    """Values by name. Rows before the first date are a title or a header."""
-    if not path.is_file():
-        raise InputError(f"--dct-from {path}: expected 'filename', 'header' or a table of names and dates")
-    rows = list(_dated_rows(path, io.StringIO(read_text(path, options.encoding), newline="").readlines()))
-    # One date that can only be day-first shows how the whole column is written.
-    order = options.date_order or ("day-first" if any(_DAY_FIRST.search(written) for *_, written in rows) else None)
-    dates: dict[str, str] = {}
-    for line, name, written in rows:
-        try:
-            key, value = name_key(PurePosixPath(name.replace("\\", "/")).as_posix()), date_value(written, order)
-            if dates.setdefault(key, value) != value:
-                raise InputError(f"{name} has two dates")
-        except InputError as error:
-            raise InputError(f"{path}:{line}: {error}") from error
-    if not dates:
-        raise InputError(f"{path}: holds no dates; each row should be 'name,date', as in 'story.txt,2024-03-05'")
-    return dates
-
-
-def _dated_rows(path: Path, lines: list[str]) -> Iterator[tuple[int, str, str]]:
-    """The line on which each row begins, its name, and its date as written."""
-    separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
-    header: list[str] = []
-    begun, done = False, 0
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        for row in rows:
-            cells = [cell.strip() for cell in (row[0].split(None, 1) if len(row) == 1 else row)]
-            if rows.line_num > done + 1:
-                _require_closed_quotes(lines[done : rows.line_num], separator)
-            if not any(cells) or cells[0].startswith("#"):
-                pass
-            elif not begun and not any(map(_DATE.search, cells)):
-                header = cells if any(map(_DATE_HEADING.search, cells)) else header
-            elif all(found := _name_and_date(cells, header)):
-                if len(found[0].splitlines()) > 1:
-                    raise InputError(_OPEN_QUOTE)
-                begun = True
-                yield done + 1, *found
-            done = rows.line_num
-    except (InputError, csv.Error) as error:
-        raise InputError(f"{path}:{done + 1}: {error}") from error
-
-
-def _require_closed_quotes(lines: list[str], separator: str) -> None:
-    """A row of several lines is a quoted cell, or a stray quote that has swallowed other rows."""
-    try:
-        next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error as error:
-        raise InputError(_OPEN_QUOTE) from error
-
-
-def _name_and_date(cells: list[str], header: list[str]) -> tuple[str, str]:
-    """By their headings, or else the first cell and the last."""
-    if not header:
-        filled = [cell for cell in cells if cell]
-        return filled[0], filled[-1] if len(filled) > 1 else ""
-    named = [(heading, cell) for heading, cell in zip(header, cells, strict=False) if heading]
-    dates = [(heading, cell) for heading, cell in named if _DATE_HEADING.search(heading)]
-    dates = [pair for pair in dates if pair[0].lower() in ("date", "dct")] or dates
-    if len(dates) > 1:
-        raise InputError(f"both {dates[0][0]} and {dates[1][0]} could be the date; head the right column 'date'")
-    others = sorted((pair for pair in named if pair not in dates), key=lambda pair: not _NAME_HEADING.search(pair[0]))
-    return (others[0][1], dates[0][1]) if others and dates else ("", "")

@@ -4,8 +4,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from temporal_sp.formats.date_table import read_dates
 from temporal_sp.formats.dates import date_value
-from temporal_sp.formats.dating import Dating, read_dates
+from temporal_sp.formats.dating import Dating
 from temporal_sp.formats.reading import sources
 from temporal_sp.formats.source import ReadOptions
 from temporal_sp.runtime.errors import InputError
@@ -139,11 +140,20 @@ def test_a_date_in_the_prose_is_no_header(tmp_path, caplog, text):
         ",name,date,status\n0,a.txt,2024-03-05,published\n",
         "author,file,published_at,modified\nme,a.txt,2024-03-05,2025-01-01\n",
         "a.txt,05/03/2024\nb.txt,25/03/2024\n",
+        "a.txt,03.05.2024\nb.txt,03.25.2024\n",
+        "file,date\na.txt,March 5, 2024\n",
+        "b.txt,2020-01-01\na.txt,March 5, 2024\n",
+        "file,date\na.txt,2024-W10-2\n",
+        "Exported 9 May 2025\nfile,date\na.txt,2024-03-05\n",
+        "Dates of my files\na.txt,2024-03-05\n",
+        "file,date\nupdate.txt,1921\na.txt,2024-03-05\n",
+        'file,date,note\na.txt,2024-03-05,"p;\nq;\nr;\ns;"\n',
     ],
 )
-def test_from_a_table(tmp_path, table):
+def test_from_a_table(tmp_path, caplog, table):
     (tmp_path / "dates.csv").write_bytes(table.encode())
     assert dated(tmp_path / "a.txt", "x", str(tmp_path / "dates.csv")) == "2024-03-05"
+    assert not caplog.text
 
 
 @pytest.mark.parametrize(
@@ -183,6 +193,11 @@ def test_a_documents_own_creation_time_stays(harbour, caplog):
         ("Tues, March 5, 2024", "2024-03-05"),
         ("the 7th of March, 2024", "2024-03-07"),
         ("2024-W10-2", "2024-03-05"),
+        ("2024-W10-2T10:00", "2024-03-05T10:00"),
+        ("2024\u201103\u201105", "2024-03-05"),
+        ("Tuesday March 2024", "2024-03"),
+        ("14:30, 5 March 2024", "2024-03-05T14:30"),
+        ("2024-03-05 - 14:30", "2024-03-05T14:30"),
         ("800-03-05", "0800-03-05"),
         ("Thu, 7 Mar 2024 10:15:00 -0500", "2024-03-07T10:15:00"),
     ],
@@ -191,14 +206,34 @@ def test_a_creation_date_as_typed(written, value):
     assert date_value(written) == value
 
 
-@pytest.mark.parametrize("written", ["5-7 March 2024", "March 5–7, 2024", "5th to 7th of March 2024"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        "5-7 March 2024",
+        "March 5–7, 2024",
+        "5th to 7th of March 2024",
+        "5.-7. March 2024",
+        "5,7 March 2024",
+        "March 5-7",
+        "28 Feb - 2 Mar 2024",
+        "2024-03-05/2024-03-07",
+        "2024-03-05/07",
+    ],
+)
 def test_a_range_is_no_creation_date(written):
     with pytest.raises(InputError, match="is a range of days"):
         date_value(written)
 
 
-def test_three_pairs_of_digits_keep_their_reading_with_a_warning(caplog):
-    assert date_value("24-03-17") == "2017-03-24"
+@pytest.mark.parametrize("written", ["5 7 March 2024", "5 March 0044"])
+def test_a_year_is_never_taken_for_another_number(written):
+    with pytest.raises(InputError, match="is not one date"):
+        date_value(written)
+
+
+@pytest.mark.parametrize("written", ["24-03-17", "24/03/17", "24.3.17", "240317", "24-03-17 00:00"])
+def test_three_pairs_of_digits_keep_their_reading_with_a_warning(caplog, written):
+    assert date_value(written) == "2017-03-24"
     assert "ambiguous" in caplog.text
     assert "2024-03-17" in caplog.text
 
@@ -211,9 +246,36 @@ def test_only_the_column_of_dates_settles_their_order(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "rows", ['a,"2024-01-01\nb,2024-02-02\n', '"a,2024-01-01\nb",2024-02-02\n', 'a,"x,2024-01-01\nb,"y",2024-02-02\n']
+    "rows",
+    [
+        'a,"2024-01-01\nb,2024-02-02\n',
+        '"a,2024-01-01\nb",2024-02-02\n',
+        'a,"x,2024-01-01\nb,"y",2024-02-02\n',
+        'a,"x,2024-01-01\nb,a pipe of 5",2024-02-02\n',
+    ],
 )
 def test_an_unclosed_quote_is_named_by_its_line(tmp_path, rows):
     (path := tmp_path / "dates.csv").write_text(f"z,2023-01-01\n{rows}")
     with pytest.raises(InputError, match=r"dates\.csv:2: a quote opens"):
         read_dates(path, ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("table", "value", "warning"),
+    [
+        ("a,24-03-17\nb,24-03-05\n", "2017-03-24", "if 24-03-17 means 2024-03-17"),
+        ("a,03/04/2024\nb,25/04/2024\nc,04/25/2024\n", "2024-03-04", "pass --date-order day-first"),
+        ("a,2024-01-01,2024-02-02\n", "2024-02-02", "the last of each row's dates is taken"),
+        ("file,date\nb,soon\na,2024-01-01\n", "2024-01-01", "dates.csv:2: 'soon' is not a date"),
+    ],
+)
+def test_a_doubtful_table_says_how_it_was_read(tmp_path, caplog, table, value, warning):
+    (path := tmp_path / "dates.csv").write_text(table)
+    assert read_dates(path, ReadOptions())["a"] == value
+    assert warning in caplog.text
+
+
+@pytest.mark.parametrize("header", ["", "file,date\n"])
+def test_a_month_in_the_first_row_is_no_title(tmp_path, header):
+    (path := tmp_path / "dates.csv").write_text(f"{header}a,March 2024\nb,2024-01-01\n")
+    assert read_dates(path, ReadOptions()) == {"a": "2024-03", "b": "2024-01-01"}
