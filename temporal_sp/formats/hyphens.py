@@ -24,7 +24,7 @@ class Hyphens:
 
     @cached_property
     def _words(self) -> frozenset[str]:
-        text = re.sub(r"\b\w+[-\u2010]\s+\w+", " ", self._text.lower())
+        text = re.sub(r"\b\w+[-\u2010\u2011¬]\s+\w+", " ", self._text.lower())
         pairs = (f"{match[1]}-{match[2]}" for match in re.finditer(r"\b(\w+)-(?=(\w+))", text))
         return frozenset((*re.findall(r"\w+", text), *pairs))
 

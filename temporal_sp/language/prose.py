@@ -21,11 +21,17 @@ Spanned = TypeVar("Spanned", Event, Timex, Block)
 
 _PARTING = {"heading", "item", "row", "cell", "message", "note"}
 _PLAIN = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "…": "..."}
-_PLAIN |= {"‘": "'", "’": "'", "“": '"', "”": '"', "\u2010": "-", "\u2011": "-", "\u2060": ""}
-_PLAIN |= {"&nbsp;": " "}
+_PLAIN |= {"‘": "'", "’": "'", "“": '"', "”": '"', "\u2010": "-", "\u2011": "-"}
+# Joiners and marks of direction, which come unseen with text that is copied from a page or a date field.
+_PLAIN |= dict.fromkeys("\u200c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069", "")
+_PLAIN |= {chr(ord("\uff10") + digit): str(digit) for digit in range(10)}
+_REPLACEMENTS = _PLAIN | {"&nbsp;": " "}
 _TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}m"
-_TYPOGRAPHY = re.compile("|".join([r"\u00ad(?:[ \t]*\r?\n[ \t]*)?", _TERMINAL_COLOUR, *_PLAIN]))
-_LINE_END_HYPHEN = re.compile(r"[-\u2010](?<=\w.)[ \t]*(?:\r\n?|\n)[ \t]*(?=(\w+))")
+_TYPOGRAPHY = re.compile(
+    "|".join([r"\u00ad(?:[ \t]*\r?\n[ \t]*)?", _TERMINAL_COLOUR, "&nbsp;", f"[{''.join(_PLAIN)}]"])
+)
+# OCR programs write such a hyphen as a not sign, and the line may be a page's last.
+_LINE_END_HYPHEN = re.compile(r"[-\u2010\u2011¬](?<=\w.)[ \t]*(?:(?:\r?\n){0,2}\f|\r\n?|\n)[ \t]*(?=(\w+))")
 _LAST_WORD = re.compile(r"\w+$")
 # The lines at the head of a letter or a memo, and a dateline, end in no full stop.
 _HEADER_LINE = re.compile(
@@ -61,7 +67,7 @@ class Prose:
     @classmethod
     def of(cls, document: Document) -> "Prose":
         text = document.text
-        edits = [(*match.span(), _PLAIN.get(match[0], "")) for match in _TYPOGRAPHY.finditer(text)]
+        edits = [(*match.span(), _REPLACEMENTS.get(match[0], "")) for match in _TYPOGRAPHY.finditer(text)]
         edits += _broken_words(text)
         edits += [
             (block.start, block.end, _in_place_of(block, text)) for block in document.blocks if block.kind == "skip"
@@ -71,7 +77,8 @@ class Prose:
         if not edits:
             return cls(document, in_small_letters(text), None)
         parts, places, done = [], [], 0
-        for start, end, written in sorted(set(edits)):
+        # Of edits at one place, insertions come first, and then the one that reaches farthest.
+        for start, end, written in sorted(set(edits), key=lambda e: (e[0], e[0] < e[1], -e[1], e[2])):
             if start >= done:
                 parts += [text[done:start], written]
                 places += [np.arange(done, start), np.full(len(written), start)]

@@ -54,6 +54,8 @@ def test_a_title_line_changes_no_event_or_date(model):
         ("the ten-\nants left to-\nday", "the tenants left today"),
         ("in mid-\nMarch, pre-\nand post-war", "in mid-March, pre- and post-war"),
         ("a night, a shift, a night-\nshift, fail-\ning", "a night, a shift, a night-shift, failing"),
+        ("fail\u2010\ned, flood¬\r\ned, drain-\n\fed", "failed, flooded, drained"),
+        ("\u200e8 \u200eFebruary \u202a\uff12\uff1022\u202c, shelf\u200cful&nbsp;", "8 February 2022, shelfful "),
         ("It \x1b[31mfailed\x1b[0m.", "It failed."),
         ("a follow-\nup and a follow-up", "a follow-up and a follow-up"),
         ("It ran. WE MAY MARCH ON 5TH MAY AT 9 UTC. It fell.", "It ran. We may march on 5th May at 9 UTC. It fell."),
