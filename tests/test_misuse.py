@@ -94,3 +94,8 @@ def test_a_changed_id_is_written(tmp_path, header):
 def test_nan_on_the_command_line_is_a_usage_error(run, harbour):
     for flag in ("--vague-threshold", "--time-limit"):
         assert "nan" in run("predict", harbour, "--model", "sparse", flag, "nan", status=2).stderr
+
+
+def test_a_path_that_the_system_refuses_is_named():
+    with pytest.raises(tsp.TspError, match=r"xxx\.txt.*too long"):
+        tsp.read("x" * 300 + ".txt")

@@ -16,6 +16,7 @@ from temporal_sp.formats.dating import Dating
 from temporal_sp.formats.folders import Listing, included, output_stems
 from temporal_sp.formats.pair_list import read_pair_list
 from temporal_sp.formats.reading import file_sources
+from temporal_sp.formats.registry import output_format
 from temporal_sp.formats.source import File, ReadOptions, Source
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.reasoning.wording import counted
@@ -59,8 +60,11 @@ class Inputs:
         given = {**given, "include": "all"} if every_suffix else given
         return cls(**{key: given.get(key) for key in READING_KEYS}, texts_first=texts_first)
 
-    def sources(self, names: Sequence[str], output: str | None = None) -> Iterator[Source]:
-        """A name that stands for nothing is an error at once, before any document is read."""
+    def sources(self, names: Sequence[str], output: str | None = None, formats: Sequence[str] = ()) -> Iterator[Source]:
+        """A name that stands for nothing is an error at once, before any document is read.
+
+        `formats` are those in which an earlier run may have left outputs in the folder `output`; none stands for any.
+        """
         # A shell's * gives brat's texts along with their annotations.
         texts = {text_beside(Path(name)) for name in names}
         names = [name for name in names if Path(name) not in texts]
@@ -68,7 +72,7 @@ class Inputs:
         stems = dict(zip(files, output_stems([PurePath(Path(name).name) for name in files]), strict=True))
         found = chain.from_iterable([self._named(name, stems.get(name)) for name in names])
         folder = _output_folder(names, output)
-        return map(self._prepared, _outside(folder, found) if folder else found)
+        return map(self._prepared, _outside(folder, found, formats) if folder else found)
 
     def _named(self, name: str, stem: PurePath | None) -> Iterator[Source]:
         if name == "-":
@@ -144,7 +148,7 @@ def _output_folder(names: Sequence[str], output: str | None) -> Path | None:
     return Path(output)
 
 
-def _outside(folder: Path, sources: Iterator[Source]) -> Iterator[Source]:
+def _outside(folder: Path, sources: Iterator[Source], formats: Sequence[str]) -> Iterator[Source]:
     """Files in the output folder that are the output of no input may be the user's own, so they are named."""
     stems, inside = set(), {}
     for source in sources:
@@ -153,7 +157,9 @@ def _outside(folder: Path, sources: Iterator[Source]) -> Iterator[Source]:
         else:
             stems.add(source.stem)
             yield source
-    if others := [str(path) for path, stem in inside.items() if stem not in stems]:
+    suffixes = {suffix for name in formats for suffix in output_format(name).suffixes}
+    ours = {path for path in inside if not formats or path.suffix.lower() in suffixes}
+    if others := [str(path) for path, stem in inside.items() if stem not in stems or path not in ours]:
         named = ", ".join(others[:_MOST_NAMED]) + ", ..." * (len(others) > _MOST_NAMED)
         log.warning("%s: passed over %s, as this is the output folder: %s", folder, counted(len(others), "file"), named)
 

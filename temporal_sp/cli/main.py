@@ -52,6 +52,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except TspError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:
+            # Even asking whether a file exists fails in a folder that may not be entered, or for too long a name.
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}") from error
         except KeyboardInterrupt:
             click.echo("Interrupted. Every file written so far is whole.", err=True)
             ctx.exit(130)

@@ -74,7 +74,7 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
 
     with usage():
         inputs = Inputs.of(given, texts_first=True)
-        sources: Iterator[Source] = inputs.sources(names, output)
+        sources: Iterator[Source] = inputs.sources(names, output, [format_name] if format_name else ["tml", "json"])
         if not resume:
             inputs.require_apart(names, output)
         model_file = model_path(given["model_name"] or "default")
@@ -118,7 +118,8 @@ def predict(names: tuple[str, ...], output: str | None, format_name: str | None,
             tally["failed" if failure else "written"] += 1
     if len(first) > 1 or resume:
         counts = ", ".join(f"{tally[key]} {key}" for key in ("written", "already done", "failed") if tally[key])
-        log.log(logging.WARNING if tally["failed"] else logging.INFO, "%d documents: %s", tally.total(), counts)
+        level = logging.WARNING if tally["failed"] else logging.INFO
+        log.log(level, "%d document%s: %s", tally.total(), "s" * (tally.total() != 1), counts)
     sys.exit(1 if tally["failed"] else 0)
 
 

@@ -70,7 +70,7 @@ class Listing:
             paths = [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
             texts = {text_beside(path) for path in paths if path.suffix.lower() in suffixes}
             for path in (path for path in paths if path not in texts and not is_configuration(path)):
-                if "all" in options.include and path.is_file() and is_own_output(path):
+                if "all" in options.include and os.path.isfile(path) and is_own_output(path):  # noqa: PTH113
                     listing.timelines += 1
                 elif path.suffix.lower() in suffixes:
                     listing.files.append(path)

@@ -130,13 +130,15 @@ def from_json(value: Any, name: str, default_id: str, options: ReadOptions = Rea
     return replace(document, blocks=plain_blocks(text)) if bare else document
 
 
-def _warn_of_other_links(given: dict[str, Any], name: str) -> None:
+def _warn_of_other_links(given: dict[str, Any], name: str, within: str = "") -> None:
     for key, value in given.items():
         named = re.search("link|relation|edge|temprel", key)
         listed = isinstance(value, list) and value and isinstance(value[0], dict | list)
         if value and key not in _LIST_KEYS and (named or listed):
             count = f"{len(value):,} " if isinstance(value, list) else ""
-            log.warning('%s: it has no "links", and the %sentries under "%s" are not read', name, count, key)
+            log.warning('%s: it has no "links", and the %sentries under "%s" are not read', name, count, within + key)
+        elif isinstance(value, dict) and not within and key not in _DOCUMENT_KEYS:
+            _warn_of_other_links(value, name, f"{key}.")
 
 
 def _object(value: Any, name: str) -> dict[str, Any]:

@@ -46,6 +46,10 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
                 for name, value in _each(given):
                     _require_throughout(value, hints.get(name, Any), f"{caller}: {name}")
             raise
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise InputError(f"{error.filename}: {error.strerror}") from error
 
     return checking
 

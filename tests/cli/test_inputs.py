@@ -72,3 +72,29 @@ def test_links_under_another_key_are_named(run):
     events = [{"id": name, "start": start, "end": start + 1} for start, name in enumerate("ab")]
     Path("a.json").write_text(json.dumps({"text": "ab", "events": events, "tlinks": [["a", "b", "BEFORE"]] * 2}))
     assert 'the 2 entries under "tlinks" are not read' in run("check", "a.json", "--strict", status=1).stdout
+
+
+def test_links_inside_another_key_are_named(run):
+    events = [{"id": "a", "start": 0, "end": 1}]
+    Path("a.json").write_text(json.dumps({"text": "a", "events": events, "gold": {"order": [["a", "a", "BEFORE"]]}}))
+    assert 'under "gold.order" are not read' in run("check", "a.json", "--strict", status=1).stdout
+
+
+def test_a_text_under_the_output_folder_is_no_earlier_output_of_its_namesake(run, folder):
+    Path("in/sub/d.txt").rename("in/sub/a.txt")
+    assert "as this is the output folder: in/sub/a.txt\n" in run("predict", "in", "-o", "in/sub", "--resume").stderr
+
+
+def test_a_folder_that_is_listed_but_cannot_be_entered(run, folder, monkeypatch):
+    def refusing(real):
+        def refused(path, *others, **options):
+            if "in/sub/" in str(path):
+                raise PermissionError(13, "Permission denied", str(path))
+            return real(path, *others, **options)
+
+        return refused
+
+    monkeypatch.setattr(os, "stat", refusing(os.stat))
+    monkeypatch.setattr(Path, "open", refusing(Path.open))
+    assert "in/sub/d.txt: cannot be read: Permission denied" in run("check", "in", "--include", "all", status=1).stderr
+    assert run("check", "in/sub/d.txt", status=1).stderr == "Error: in/sub/d.txt: Permission denied\n"
