@@ -6,7 +6,7 @@ that has finished only does the later stages again. No dev or test document is t
 
 from dataclasses import replace
 
-from experiments.compact_data import training_sets
+from experiments.compact_data import HEADED, training_sets
 from experiments.lab import documents
 from experiments.parses import CACHE
 from experiments.shipping import finished, ship
@@ -24,13 +24,13 @@ SHARES = {
     "made-up": 0.6,
     "tdg": 0.03,
 }
-SETTINGS = LargeSettings(layers=7, epochs=6, bfloat16=True, shares=SHARES, checkpoint=str(CACHE / "encoder.checkpoint"))
+SETTINGS = LargeSettings(layers=6, epochs=5, bfloat16=True, shares=SHARES, checkpoint=str(CACHE / "encoder.checkpoint"))
 
 
 def train() -> Model:
     load_backbone(SETTINGS.encoder).store = CACHE / "lower"
     sets = [*training_sets(), TrainingSet("tdd-auto", SCHEMES["coarse"], documents("tdd-auto:train"), [])]
-    scorer = train_large(sets, SETTINGS, seed=0)
+    scorer = train_large([part if part.head in HEADED else replace(part, dev=()) for part in sets], SETTINGS, seed=0)
     near = [replace(part, dev=()) for part in sets if part.head in ("tbdense", "te3", "matres")]
     return finished(scorer, SparseTrainer("ibt", {}).fit(near, 0), sets, SETTINGS, frozenset())
 

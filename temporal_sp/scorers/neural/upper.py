@@ -6,8 +6,12 @@ from typing import Any
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
+from torch.nn import functional
 
 from temporal_sp.scorers.neural.tensors import device
+
+# In bfloat16 a kernel is compiled for each shape, so lengths are padded to a multiple of this.
+_SIZES = 16
 
 
 class Upper(nn.Module):
@@ -28,11 +32,15 @@ class Upper(nn.Module):
 
     def forward(self, lower: Tensor, places: Tensor) -> Tensor:
         """[places, width], from the output of `Backbone.lower` and the pieces' numbers within the window."""
-        hidden, rows = lower[None].to(device(), torch.float32), places + 1
+        hidden, rows, mask = lower[None].to(device(), torch.float32), places + 1, None
+        if torch.is_autocast_enabled(device().type):
+            hidden = functional.pad(hidden, (0, 0, 0, -len(lower) % _SIZES))
+            rows = functional.pad(rows, (0, -len(rows) % _SIZES))
+            mask = (torch.arange(hidden.shape[1], device=device()) < len(lower))[None, None, None]
         last: Any = self.layers[-1]
         for layer in self.layers[:-1]:
-            hidden = layer(hidden)
+            hidden = layer(hidden, mask)
         if hasattr(last, "feed_forward_chunk"):
             # Two thirds of a layer's work is done piece by piece, and only some pieces are read.
-            return last.feed_forward_chunk(last.attention(hidden)[0][:, rows])[0]
-        return last(hidden)[0, rows]
+            return last.feed_forward_chunk(last.attention(hidden, mask)[0][:, rows])[0, : len(places)]
+        return last(hidden, mask)[0, rows[: len(places)]]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.func import functional_call
 
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.runtime.arrays import Ints
@@ -25,6 +26,9 @@ class LargeNetwork(HeadedNetwork):
     def __init__(self, encoder: LargeEncoder, schemes: Mapping[str, Scheme], bfloat16: bool) -> None:
         super().__init__(encoder.backbone.width, schemes)
         self.encoder, self._bfloat16, self._lowers = encoder, bfloat16, dict[bytes, Tensor]()
+        # Autocast would convert the frozen matrices again at every use.
+        frozen = {name: w for name, w in encoder.named_parameters() if bfloat16 and ".base_layer." in name}
+        self._halved = {name: weight.bfloat16() for name, weight in frozen.items()}
 
     @torch.no_grad()
     def prepare(self, lessons: Sequence[Lesson]) -> None:
@@ -41,8 +45,9 @@ class LargeNetwork(HeadedNetwork):
         return WINDOWS[1:][lesson % len(WINDOWS[1:])]
 
     def vectors(self, pieces: Pieces, cuts: Ints) -> Tensor:
-        with torch.autocast(device().type, torch.bfloat16, enabled=self._bfloat16 and self.training):
-            return torch.cat([self.encoder(window, self._lower(window)) for window in pieces.windows(cuts)])
+        inputs = [(window, self._lower(window)) for window in pieces.windows(cuts)]
+        with torch.autocast(device().type, torch.bfloat16, enabled=self._bfloat16):
+            return torch.cat([functional_call(self.encoder, self._halved, each) for each in inputs])
 
     def _lower(self, window: Window) -> Tensor:
         if (key := window.pieces.tobytes()) not in self._lowers:
