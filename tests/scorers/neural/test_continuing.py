@@ -80,6 +80,16 @@ def test_new_labels_start_from_what_the_old_ones_mean(start, stories, own):
     assert np.corrcoef(np.diff(old[:, :2])[:, 0], np.diff(new[:, columns])[:, 0])[0, 1] > 0.7
 
 
+def test_bfloat16_trains_nearly_the_same_model(stories, options):
+    first, second = (parsed.document for parsed in stories[:2])
+    full, half = (
+        tsp.learn([first], dev=[second], method="large", bfloat16=on, **options["large"], **QUICK)
+        for on in (False, True)
+    )
+    scores = [network_scores(model, stories[2], nearby_pairs(stories[2], 1))[:, :5].ravel() for model in (full, half)]
+    assert 0.95 < np.corrcoef(scores)[0, 1] < 1
+
+
 def test_the_old_model_stays_as_it_was(start, own):
     before = start.scorer.state()[1]
     tsp.learn(own[1:2], dev=own[2:3], start=start, epochs=1, rate=0.01)

@@ -45,6 +45,16 @@ def test_a_fresh_adapter_has_the_outputs_and_gradients_of_the_library_s_layers(m
     assert torch.allclose(found, expected[0].cpu(), atol=0.02)
 
 
+@pytest.mark.parametrize("family", ["bert", "roberta", "distilbert"])
+def test_the_padding_of_bfloat16_is_not_attended_to(make_encoder, family):
+    backbone = Backbone(make_encoder(family))
+    lower, places = backbone.lower(np.arange(7, 10), [1])[0], torch.tensor([0, 2])
+    upper = Upper(backbone.layers[1:3], 2, 1.0).to(device()).eval()
+    with torch.autocast(device().type, torch.bfloat16):
+        padded = upper(lower, places)
+    assert torch.allclose(padded, upper(lower, places), atol=0.03)
+
+
 def test_an_unusable_encoder_gives_one_clear_error(make_encoder, tmp_path):
     with pytest.raises(UnavailableError, match="could not be loaded"):
         Backbone(str(tmp_path))
