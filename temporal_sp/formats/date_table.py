@@ -130,7 +130,9 @@ def _header_and_body(rows: list[_Row]) -> tuple[list[str], list[_Row]]:
             and not any(map(is_date, cells))
         ):
             return cells, rows[place + 1 :]
-    return [], [row for place, row in enumerate(rows) if place >= first or any(map(is_date, row.cells[1:]))]
+    body = [row for place, row in enumerate(rows) if place >= first or any(map(is_date, row.cells[1:]))]
+    # If no row has a date, the first that has a number shows why.
+    return [], body or rows
 
 
 def _is_day(cell: str) -> bool:

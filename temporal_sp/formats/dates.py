@@ -34,6 +34,7 @@ _RANGE = re.compile(
 )
 _YEAR_AFTER_MONTH = re.compile(rf"{MONTH},?\s+(\d{{4}})\b", re.IGNORECASE)
 _DOTTED = re.compile(r"\d\d?\.\d\d?\.\d")
+_SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _LONGEST_DATE = 100
 
 
@@ -61,6 +62,8 @@ def _value(text: str, date_order: str | None) -> str:
         return text
     if _RANGE.search(text):
         raise InputError(f"{text!r} is a range of days; give the one on which the text was written")
+    if _SERIAL.fullmatch(text):
+        raise InputError(f"{text!r} looks like a spreadsheet's number for a date; format the cells as 2024-03-05")
     if week := _WEEK_DAY.match(text):
         with suppress(ValueError):
             return _parse(f"{date.fromisocalendar(*map(int, week.groups()))}{text[week.end() :]}", day_first=False)

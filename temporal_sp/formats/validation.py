@@ -34,6 +34,8 @@ def validated(document: Document, name: str) -> Document:
     for event in document.events:
         if tags.setdefault(event.eid, (event.start, event.end)) != (event.start, event.end):
             raise InputError(f"{name}: the eid {event.eid} stands for two places in the text; rename one")
+    if not document.nodes and not document.text.strip():
+        log.warning("%s: it holds no text", name)
     return _resolved(document, name)
 
 

@@ -161,6 +161,7 @@ def test_from_a_table(tmp_path, caplog, table):
     [
         ("a,2024-03-05\nb,soon\n", "dates.csv:2: 'soon' is not a date"),
         ("a,2024-03-05\na,2024-03-06\n", "two dates"),
+        ("a,45356\n", "dates.csv:1: '45356' looks like a spreadsheet's number"),
         ("x\n", "holds no dates"),
     ],
 )

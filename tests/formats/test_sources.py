@@ -208,3 +208,12 @@ def test_a_table_is_not_taken_for_prose(tmp_path):
     (tmp_path / "notes.CSV").write_text("id,text\na,It rained.\n")
     with pytest.raises(InputError, match="JSON Lines"):
         tsp.read(tmp_path / "notes.CSV")
+
+
+@pytest.mark.parametrize("name", ["draft.txt", "draft.md"])
+def test_an_empty_file_is_named(tmp_path, caplog, name):
+    (tmp_path / name).write_text("\n")
+    tsp.read(tmp_path / name)
+    assert len(caplog.messages) == 1
+    assert "draft" in caplog.messages[0]
+    assert "it holds no text" in caplog.messages[0]
