@@ -51,6 +51,9 @@ def _load(name: str) -> "Language":
             f"{name}: not a spaCy pipeline that loads here; install it with `python -m spacy download {name}`, "
             "or give --spacy-model the folder that holds its config.cfg"
         ) from error
+    # Past its first 10,000 words, the tokenizer would try all its expressions on a word each time that it comes.
+    if hasattr(nlp.tokenizer, "max_cache_size"):
+        nlp.tokenizer.max_cache_size = _MOST_WORDS
     use_numpys_blas(nlp)
     return nlp
 
