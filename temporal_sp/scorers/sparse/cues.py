@@ -4,7 +4,7 @@ A corpus has only a handful of examples of each connective. A cue pools them: "b
 `stated BEFORE`, one feature that is frequent enough to learn. The rules decide nothing; the model weighs them.
 """
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 from temporal_sp.document.records import Event
 from temporal_sp.graph.relations import Relation
@@ -12,6 +12,7 @@ from temporal_sp.scorers.sparse.nodes import Nodes
 
 BEFORE, AFTER, INCLUDES, WITHIN = Relation.BEFORE, Relation.AFTER, Relation.INCLUDES, Relation.IS_INCLUDED
 Cue = tuple[str, Relation]
+CUES = tuple(product(("stated", "likely", "tense", "story"), (BEFORE, AFTER, INCLUDES, WITHIN)))
 
 
 def _table(rows: dict[str, Cue]) -> dict[str, Cue]:
@@ -62,7 +63,7 @@ _NOT_NARRATIVE = {"report", "believe", "state", "continue"}
 class Cues:
     def __init__(self, nodes: Nodes) -> None:
         self._nodes, self._rows = nodes, nodes.rows
-        words = nodes.words
+        words, self._is_time = nodes.words, [how == "self" for _, how in nodes.timexes_of]
         events = {nodes.tokens[n]: n for n, node in enumerate(nodes.document.nodes) if isinstance(node, Event)}
         # For each event, the one that it hangs from. Joined events ("after A and B") hang from the same one.
         self._governors = [
@@ -72,8 +73,10 @@ class Cues:
         # Whether each event is in a main clause: the root, or joined to it.
         self._main = [all(words.deps[token] in ("conj", "ROOT", "dep") for token in path) for path in nodes.paths]
 
-    def between_events(self, a: int, b: int, distance: int) -> Cue | None:
-        """The first rule that applies to `a`, the earlier in the text, and `b`."""
+    def of(self, a: int, b: int, distance: int) -> Cue | None:
+        """The first rule that applies to `a` and `b`: two events in the order of the text, or an event and a time."""
+        if self._is_time[a] or self._is_time[b]:
+            return None if self._is_time[a] else self._to_timex(a, b)
         first, second = self._rows[a], self._rows[b]
         if self._governors[b] == a and second["marker"] in _SUBORDINATORS:
             return _SUBORDINATORS[second["marker"]]
@@ -93,10 +96,10 @@ class Cues:
             return "likely", BEFORE
         if self._governors[b] == a and first["kind"] in ("foresee", "cause") and second["tense"] == "INFINITIVE":
             return "likely", BEFORE
-        story = self._main[a] and self._main[b] and not {first["kind"], second["kind"]} & _NOT_NARRATIVE
-        return ("story", BEFORE) if story and times == (1, 1) else None
+        story = times == (1, 1) and self._main[a] and self._main[b]
+        return ("story", BEFORE) if story and not {first["kind"], second["kind"]} & _NOT_NARRATIVE else None
 
-    def to_timex(self, event: int, timex: int) -> Cue | None:
+    def _to_timex(self, event: int, timex: int) -> Cue | None:
         if self._nodes.timexes_of[event] != (timex, "own") or self._rows[timex]["type"] not in ("DATE", "TIME"):
             return None
         return _PREPOSITIONS.get(self._rows[timex]["marker"])

@@ -1,9 +1,10 @@
 """Templates applied to pairs: a 32-bit key for each feature."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,13 +16,13 @@ from temporal_sp.runtime.errors import InputError
 from temporal_sp.runtime.hashing import stable_hash
 from temporal_sp.scorers.sparse.matrix import ROWS_AT_ONCE, Block, Features
 from temporal_sp.scorers.sparse.nodes import NODE_ATTRIBUTES, Nodes
-from temporal_sp.scorers.sparse.pairs import PAIR_ATTRIBUTES, Pairs
+from temporal_sp.scorers.sparse.pairs import PAIR_ATTRIBUTES, Pairs, Table
 from temporal_sp.scorers.sparse.templates import EVENT_DCT, EVENT_TIMEX, GROUPS, TIMEX_DCT
 
 _COLUMNS = (*(f"{side}.{name}" for side in "ab" for name in NODE_ATTRIBUTES), *PAIR_ATTRIBUTES)
-_NO_PAIR = ("",) * len(PAIR_ATTRIBUTES)
 # Odd multipliers, one for each place in a template, and one that mixes their sum into its top bits.
 _PLACES = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0xD6E8FEB86659FD93], dtype=np.uint64)
+_hash = lru_cache(maxsize=2**14)(stable_hash)
 
 
 @dataclass(frozen=True)
@@ -46,36 +47,34 @@ class Extractor:
         return cls(tuple(tuple(dict.fromkeys(templates)) for templates in by_type))
 
     @cached_property
-    def _plans(self) -> list[tuple[Ints, Ints]]:
-        """For each pair type, the columns of each template, padded with -1, and each template's own salt."""
-        plans: list[tuple[Ints, Ints]] = []
-        for name, templates in zip(PAIR_TYPES, self.templates, strict=True):
-            columns = np.full((len(_PLACES), len(templates)), -1)
-            for number, template in enumerate(templates):
-                columns[: len(template.split()), number] = [_COLUMNS.index(part) for part in template.split()]
-            plans.append((columns, np.array([stable_hash(f"{name} {t}") << 32 for t in templates], dtype=np.uint64)))
-        return plans
+    def _plans(self) -> list["_Plan"]:
+        return [_Plan.of(name, templates) for name, templates in zip(PAIR_TYPES, self.templates, strict=True)]
 
     def extract(self, parsed: Parsed, pairs: Ints) -> Features:
         view = _View(parsed, pairs)
-        of_node = _hashes([[row.get(name, "") for name in NODE_ATTRIBUTES] for row in view.nodes.rows], NODE_ATTRIBUTES)
-        blocks = []
-        for pair_type, (columns, salts) in enumerate(self._plans):
-            rows = np.flatnonzero(view.types == pair_type)
-            a, b = view.ends[rows].T
-            of_pair = _hashes(view.pair_rows(rows), PAIR_ATTRIBUTES)
-            keys = np.empty((len(salts), len(rows)), dtype=np.uint32)
-            for start in range(0, len(rows), ROWS_AT_ONCE):
-                part = slice(start, start + ROWS_AT_ONCE)
-                keys[:, part] = _keys(np.hstack([of_node[a[part]], of_node[b[part]], of_pair[part]]).T, columns, salts)
-            blocks.append(Block(rows, keys.T))
-        return Features(tuple(blocks), view.flipped)
+        of_node = _hashes(chain.from_iterable(map(dict.values, view.nodes.rows))).reshape(-1, len(NODE_ATTRIBUTES)).T
+        rows = [(view.types == pair_type).nonzero()[0] for pair_type in range(len(PAIR_TYPES))]
+        keys = [np.empty((len(plan.salts), len(own)), np.uint32) for plan, own in zip(self._plans, rows, strict=True)]
+        # The pairs go in the order of their types, so each type is a run of columns.
+        order, firsts = np.concatenate(rows), [0, *accumulate(map(len, rows))]
+        for start in range(0, len(order), ROWS_AT_ONCE):
+            part = order[start : start + ROWS_AT_ONCE]
+            (a, b), table = view.ends[part].T, view.table(part)
+            values = np.concatenate([of_node.take(a, 1), of_node.take(b, 1), _hashes(table.values).take(table.choices)])
+            for plan, into, (first, last) in zip(self._plans, keys, pairwise(firsts), strict=True):
+                low, high = max(first, start), min(last, start + len(part))
+                if low < high:
+                    into[:, low - first : high - first] = plan.keys(values[:, low - start : high - start])
+        return Features(tuple(Block(own, found.T) for own, found in zip(rows, keys, strict=True)), view.flipped)
 
     def names(self, parsed: Parsed, pair: Ints) -> list[str]:
         """The features of one pair in words, such as `a.tense=PAST & b.tense=FUTURE`, in the order of its keys."""
         view = _View(parsed, pair[None])
-        ends = (view.nodes.rows[end].get(name, "") for end in view.ends[0] for name in NODE_ATTRIBUTES)
-        values = dict(zip(_COLUMNS, (*ends, *view.pair_rows(np.arange(1))[0]), strict=True))
+        ends, table = (
+            (value for end in view.ends[0] for value in view.nodes.rows[end].values()),
+            view.table(np.arange(1)),
+        )
+        values = dict(zip(_COLUMNS, (*ends, *(table.values[choice] for choice in table.choices[:, 0])), strict=True))
         templates = (template.split() for template in self.templates[view.types[0]])
         return [" & ".join(f"{part}={values[part].strip() or '-'}" for part in parts) or "bias" for parts in templates]
 
@@ -91,29 +90,47 @@ class _View:
         self.ends = np.where(self.flipped[:, None], pairs[:, ::-1], pairs)
         self._pairs = Pairs(self.nodes)
 
-    def pair_rows(self, rows: Ints) -> list[tuple[str, ...]]:
-        """For pairs of one type."""
-        if len(rows) and self.types[rows[0]] in (EVENT_DCT, TIMEX_DCT):
-            return [_NO_PAIR] * len(rows)
-        return [self._pairs.row(a, b) for a, b in self.ends[rows].tolist()]
+    def table(self, rows: Ints) -> Table:
+        """A pair with the creation time has only empty attributes."""
+        in_text = (self.types[rows] != EVENT_DCT) & (self.types[rows] != TIMEX_DCT)
+        choices = np.zeros((len(PAIR_ATTRIBUTES), len(rows)), dtype=np.int64)
+        values, choices[:, in_text] = self._pairs.table(*self.ends[rows[in_text]].T)
+        return Table(values, choices)
 
 
-def _keys(values: Ints, columns: Ints, salts: Ints) -> Ints:
-    """[templates, pairs], from the hashes of the attributes, [attributes, pairs]."""
-    total = np.repeat(salts[:, None], values.shape[1], axis=1)
-    for place, column in zip(_PLACES, columns, strict=True):
-        used = np.flatnonzero(column >= 0)
-        total[used] += values[column[used]] * place
-    total ^= total >> np.uint64(29)
-    return total * _PLACES[-1] >> np.uint64(32)
+class _Plan(NamedTuple):
+    """The templates of one pair type. A key mixes its template's salt and a term for each of its places.
+
+    A term is an attribute's hash times the place's multiplier. Templates share terms, so `columns` and `multipliers`
+    list each once, and `terms`, [places, templates], picks among them. The first is 0, for a place that is not used.
+    """
+
+    salts: Ints
+    columns: Ints
+    multipliers: Ints
+    terms: Ints
+
+    @classmethod
+    def of(cls, name: str, templates: tuple[str, ...]) -> "_Plan":
+        known, terms = {(0, 0): 0}, np.zeros((len(_PLACES), len(templates)), dtype=np.int64)
+        for number, template in enumerate(templates):
+            for place, part in enumerate(template.split()):
+                terms[place, number] = known.setdefault((_COLUMNS.index(part), _PLACES.item(place)), len(known))
+        columns, multipliers = np.array([*known], dtype=np.uint64).T
+        salts = np.array([stable_hash(f"{name} {template}") << 32 for template in templates], dtype=np.uint64)
+        return cls(salts[:, None], columns.astype(np.int64), multipliers[:, None], terms[terms.any(axis=1)])
+
+    def keys(self, values: Ints) -> Ints:
+        """[templates, pairs], from the hashes of the attributes, [attributes, pairs]."""
+        terms = values[self.columns]
+        terms *= self.multipliers
+        total = self.salts.repeat(values.shape[1], axis=1)
+        for chosen in self.terms:
+            total += terms.take(chosen, axis=0)
+        total ^= total >> np.uint64(29)
+        total *= _PLACES[-1]
+        return total >> np.uint64(32)
 
 
-class _Hashes(dict[str, int]):
-    def __missing__(self, value: str) -> int:
-        return self.setdefault(value, stable_hash(value))
-
-
-def _hashes(rows: Sequence[Sequence[str]], names: Sequence[str]) -> Ints:
-    values = list(chain.from_iterable(rows))
-    flat = np.fromiter(map(_Hashes().__getitem__, values), np.uint64, len(values))
-    return flat.reshape(len(rows), len(names))
+def _hashes(values: Iterable[str]) -> Ints:
+    return np.fromiter(map(_hash, values), np.uint64)

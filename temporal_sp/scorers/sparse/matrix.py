@@ -25,12 +25,15 @@ class Index:
     def rows(self, keys: Ints) -> Ints:
         """Each key's place in the vocabulary, or one past its end if it is not there."""
         wanted = keys.ravel()
-        rows = self._starts.take(wanted >> self._shift)
-        behind = np.flatnonzero(self._keys.take(rows) < wanted)
-        while len(behind):
-            rows[behind] += 1
-            behind = behind[self._keys[rows[behind]] < wanted[behind]]
-        return np.where(self._keys.take(rows) == wanted, rows, self.size).reshape(keys.shape)
+        rows = self._starts.take((wanted >> self._shift).astype(np.intp)).astype(np.intp)
+        found = self._keys.take(rows)
+        behind = (found < wanted).nonzero()[0]
+        # The next place settles most of these, and a binary search the rest.
+        sought, places = wanted.take(behind), rows.take(behind) + 1
+        further = (self._keys.take(places) < sought).nonzero()[0]
+        places[further] = self._keys.searchsorted(sought.take(further))
+        rows[behind], found[behind] = places, self._keys.take(places)
+        return np.where(found == wanted, rows, self.size).reshape(keys.shape)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """What there is to say about each event and time on its own, as named strings."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
-from itertools import accumulate
 
 from temporal_sp.document.records import Event, Timex
 from temporal_sp.document.values import compare
@@ -24,8 +24,10 @@ NODE_ATTRIBUTES = (
 )
 # fmt: on
 
+_BLANK = dict.fromkeys(NODE_ATTRIBUTES, "")
 _FINITE = {"PAST", "PRESENT", "FUTURE"}
 _OPENING, _CLOSING = {"``", "“"}, {"''", "”"}
+_QUOTES = {*_OPENING, *_CLOSING, '"'}
 _DIGITS = re.compile(r"\d")
 
 
@@ -41,9 +43,10 @@ class Nodes:
 
     @cached_property
     def rows(self) -> list[dict[str, str]]:
+        """Each has every attribute, in the order of NODE_ATTRIBUTES."""
         rows = []
         for number, node in enumerate(self.document.nodes):
-            row = self._common(number) if self.paths[number] else {}
+            row = _BLANK | (self._common(number) if self.paths[number] else {})
             if self.paths[number] and isinstance(node, Event):
                 row |= self._event(number, node)
             elif isinstance(node, Timex):
@@ -85,26 +88,29 @@ class Nodes:
         found = grammar(self.words, token)
         return f"{found.modality or found.tense} {found.aspect}"
 
-    def _is_finite(self, token: int) -> bool:
-        if not self.words.tags[token].startswith("VB"):
-            return False
-        found = grammar(self.words, token)
+    def _is_finite(self, verb: int) -> bool:
+        found = grammar(self.words, verb)
         return found.tense in _FINITE or bool(found.modality)
 
     @cached_property
-    def _quoted(self) -> list[bool]:
-        def inside(before: bool, token: int) -> bool:
-            text = self.words.texts[token]
-            opens = self.words.tags[token] == "``" if text == '"' else text in _OPENING
-            return opens or (before and text != '"' and text not in _CLOSING)
+    def _quotes(self) -> list[int]:
+        return [token for token, text in enumerate(self.words.texts) if text in _QUOTES]
 
-        return list(accumulate(range(len(self.words)), inside, initial=False))
+    def _is_quoted(self, token: int) -> bool:
+        """Whether the last quotation mark before it opens a quotation."""
+        if not (before := bisect_left(self._quotes, token)):
+            return False
+        mark = self._quotes[before - 1]
+        return self.words.tags[mark] == "``" if self.words.texts[mark] == '"' else self.words.texts[mark] in _OPENING
 
     @cached_property
     def _openers(self) -> dict[int, str]:
-        """The first word of each sentence."""
-        words = self.words
-        return {words.sentences[t]: words.lowers[t] for t in reversed(range(len(words))) if words.pos[t] != "PUNCT"}
+        """The first word of each sentence that has a node."""
+        words, openers = self.words, {}
+        for sentence in set(self.sentences):
+            tokens = range(bisect_left(words.sentences, sentence), bisect_left(words.sentences, sentence + 1))
+            openers[sentence] = next((words.lowers[token] for token in tokens if words.pos[token] != "PUNCT"), "")
+        return openers
 
     def _marker(self, token: int) -> str:
         """The preposition or conjunction that brings the token's phrase in: "after", "to", "when"."""
@@ -119,11 +125,11 @@ class Nodes:
 
     def own_marker(self, token: int) -> str:
         words = self.words
-        marks = (c for c in words.children[token] if words.deps[c] == "mark" or words.tags[c] in ("WRB", "TO"))
-        mark = next(marks, None)
-        if mark is not None and words.lowers[max(mark - 2, 0) : mark + 1] == ["as", "soon", "as"]:
-            return "as soon as"
-        return "" if mark is None else words.lowers[mark]
+        for mark in words.children[token]:
+            if words.deps[mark] == "mark" or words.tags[mark] in ("WRB", "TO"):
+                is_long = words.lowers[max(mark - 2, 0) : mark + 1] == ["as", "soon", "as"]
+                return "as soon as" if is_long else words.lowers[mark]
+        return ""
 
     def _dated(self, timex: int) -> str:
         """How a timex stands to the creation time or, if values do not tell, what kind it is."""
@@ -137,9 +143,15 @@ class Nodes:
         words, path = self.words, self.paths[number]
         token = path[0]
         first, last = self.parsed.spans[number].tolist()
-        parent = next((words.lemmas[above] for above in path[1:] if words.pos[above] != "ADP"), "")
-        clause = next((above for above in path if self._is_finite(above)), None)
-        reporter = next((above for above in path[1:] if VERB_KINDS.get(words.lemmas[above]) == "report"), None)
+        parent, clause, reporter = "", None, None
+        # From the root down, so that the nearest of each is what stays.
+        for above in reversed(path):
+            if words.tags[above].startswith("VB") and self._is_finite(above):
+                clause = above
+            if above != token and words.pos[above] != "ADP":
+                parent = words.lemmas[above]
+            if above != token and VERB_KINDS.get(words.lemmas[above]) == "report":
+                reporter = above
         return {
             "word": words.lowers[token],
             "lemma": words.lemmas[token],
@@ -150,10 +162,10 @@ class Nodes:
             "marker": self._marker(token),
             "clause": "" if clause is None else self._time(clause),
             "report": "" if reporter is None else grammar(self.words, reporter).tense,
-            "quoted": "yes" if self._quoted[token] else "no",
+            "quoted": "yes" if self._is_quoted(token) else "no",
             "previous": words.lowers[first - 1] if first else "",
             "next": words.lowers[last] if last < len(words) else "",
-            "opener": self._openers.get(self.sentences[number], ""),
+            "opener": self._openers[self.sentences[number]],
             "place": str(min(self.sentences[number], 2)),
         }
 

@@ -1,10 +1,15 @@
 """What there is to say about two nodes together, as named strings."""
 
 from bisect import bisect_left
+from itertools import chain, product
+from typing import NamedTuple
+
+import numpy as np
 
 from temporal_sp.document.values import compare
 from temporal_sp.graph.relations import Relation
-from temporal_sp.scorers.sparse.cues import Cues
+from temporal_sp.runtime.arrays import Ints
+from temporal_sp.scorers.sparse.cues import CUES, Cues
 from temporal_sp.scorers.sparse.lexicon import CONNECTIVES
 from temporal_sp.scorers.sparse.nodes import Nodes
 
@@ -15,77 +20,123 @@ PAIR_ATTRIBUTES = (
 )
 # fmt: on
 
-_DISTANCES = ("0", "1", "2", "3-4", "3-4", "5+")
-_GAPS = ("", "0", "1", "2", "3-5", "3-5", "3-5", "6+")
+_HOWS = ("-", "own", "self", "inherited", "sentence")
+_NONE, _OWN, _SELF = range(3)
+_DATES = ("", "shared", *Relation)
+_DATE_NUMBERS = {name: number for number, name in enumerate(_DATES)}
+# The values of the first attributes, which are worked out by their places here.
+_CHOICES = (
+    ("backward", "forward"),
+    ("0", "1", "2", "3-4", "3-4", "5+"),
+    ("", "0", "1", "2", "3-5", "3-5", "3-5", "6+"),
+    _DATES,
+    tuple(map(" ".join, product(_HOWS, _HOWS))),
+    tuple(word + subject for word in ("other", "stem", "lemma") for subject in ("", " subject")),
+    ("", *(f"{kind} {relation}" for kind, relation in CUES)),
+)
+_FIXED = ("", *chain.from_iterable(_CHOICES))
+_OFFSETS = np.cumsum([1, *map(len, _CHOICES[:-1])])[:, None]
+_CUE_NUMBERS = {cue: number for number, cue in enumerate((None, *CUES))}
+_STATED_BY_DATES = np.array(
+    [_CUE_NUMBERS["stated", Relation(name)] if name in (Relation.BEFORE, Relation.AFTER) else 0 for name in _DATES]
+)
 _SPANS = (2, 3, 4, 6, 10, 16, 25)
 _MAX_PATH = 6
 # Enough of a word to match "acquisition" with "acquire".
 _STEM = 5
 
 
+class Table(NamedTuple):
+    """`choices` is [attributes, pairs] of places in `values`, whose first is the empty string."""
+
+    values: list[str]
+    choices: Ints
+
+
 class Pairs:
     """The attributes of pairs of one document's nodes."""
 
     def __init__(self, nodes: Nodes) -> None:
-        self.nodes, self.words = nodes, nodes.words
-        document, self._cues = nodes.document, Cues(nodes)
-        self._periods = [document.periods.get(document.nodes[t].id) if how else None for t, how in nodes.timexes_of]
+        self.nodes, self.words, self._cues = nodes, nodes.words, Cues(nodes)
         self._connectives = [token for token, word in enumerate(self.words.lowers) if word in CONNECTIVES]
         self._breaks = [token for token, tag in enumerate(self.words.tags) if tag in (",", "CC", ":", "''", "``")]
+        steps = {token: self._step(token) for token in set(chain.from_iterable(nodes.paths))}
+        self._dependencies = [[*map(self.words.deps.__getitem__, path)] for path in nodes.paths]
+        self._steps = [[*map(steps.__getitem__, path)] for path in nodes.paths]
+        numbers = {"": 0}
+        # A row each for a node's sentence, its timex and how it has it, and numbers for its lemma, stem and subject.
+        self._facts = np.array(
+            [
+                (
+                    sentence,
+                    timex,
+                    _HOWS.index(how or "-"),
+                    numbers.setdefault(row["lemma"], len(numbers)),
+                    numbers.setdefault(row["lemma"][:_STEM], len(numbers)),
+                    numbers.setdefault(row["subject"], len(numbers)),
+                )
+                for sentence, (timex, how), row in zip(nodes.sentences, nodes.timexes_of, nodes.rows, strict=True)
+            ],
+            dtype=np.int64,
+        ).reshape(-1, 6)
 
-    def row(self, a: int, b: int) -> tuple[str, ...]:
-        """The values of PAIR_ATTRIBUTES for two nodes in the text."""
-        nodes = self.nodes
-        distance = abs(nodes.sentences[a] - nodes.sentences[b])
-        (timex_a, how_a), (timex_b, how_b) = nodes.timexes_of[a], nodes.timexes_of[b]
-        period_a, period_b = self._periods[a], self._periods[b]
-        if timex_a == timex_b and how_a:
-            dates = "shared"
-        else:
-            dates = (compare(period_a, period_b) or "") if period_a and period_b else ""
-        first, second = nodes.rows[a], nodes.rows[b]
-        subject = first.get("subject")
-        lemmas = first["lemma"], second["lemma"]
-        same = "lemma" if lemmas[0] == lemmas[1] else "stem" if lemmas[0][:_STEM] == lemmas[1][:_STEM] else "other"
-        if subject and subject == second.get("subject"):
-            same += " subject"
-        if how_a == "self":
-            cue = None
-        else:
-            cue = self._cues.to_timex(a, b) if how_b == "self" else self._cues.between_events(a, b, distance)
-        if dates in (Relation.BEFORE, Relation.AFTER) and how_a == "own" and how_b in ("own", "self"):
-            cue = "stated", Relation(dates)
-        return (
-            "forward" if a < b else "backward",
-            _DISTANCES[min(distance, 5)],
-            _GAPS[min(abs(a - b), 7)],
+    def table(self, a: Ints, b: Ints) -> Table:
+        """PAIR_ATTRIBUTES for pairs of nodes in the text. Of an event and a time, the event comes first."""
+        first, second = self._facts[a].T, self._facts[b].T
+        _, same_timex, _, same_lemma, same_stem, same_subject = first == second
+        distance, how_a, how_b = np.abs(first[0] - second[0]), first[2], second[2]
+        dates = np.where(same_timex & (how_a != _NONE), _DATE_NUMBERS["shared"], self._dates(first[1], second[1]))
+        stated = _STATED_BY_DATES[dates] * ((how_a == _OWN) & ((how_b == _OWN) | (how_b == _SELF)))
+        cues = map(self._cues.of, a.tolist(), b.tolist(), distance.tolist())
+        choices = np.zeros((len(PAIR_ATTRIBUTES), len(a)), dtype=np.int64)
+        choices[: len(_CHOICES)] = (
+            a < b,
+            np.minimum(distance, 5),
+            np.minimum(np.abs(a - b), 7),
             dates,
-            f"{how_a or '-'} {how_b or '-'}",
-            same,
-            " ".join(cue or ()),
-            *(self._syntax(a, b) if distance == 0 else ("",) * 8),
+            len(_HOWS) * how_a + how_b,
+            2 * same_stem + 2 * same_lemma + (same_subject & (first[5] > 0)),
+            np.where(stated, stated, np.fromiter(map(_CUE_NUMBERS.__getitem__, cues), np.int64, len(a))),
         )
+        choices[: len(_CHOICES)] += _OFFSETS
+        near = (distance == 0).nonzero()[0]
+        values = [*_FIXED, *chain.from_iterable(map(self._syntax, a[near].tolist(), b[near].tolist()))]
+        places = np.arange(len(_FIXED), len(values))
+        choices[len(_CHOICES) :, near] = places.reshape(len(near), len(PAIR_ATTRIBUTES) - len(_CHOICES)).T
+        return Table(values, choices)
+
+    def _dates(self, ours: Ints, theirs: Ints) -> Ints:
+        """How the values of timexes, or of -1 for none, stand to each other. Few pairs of them are distinct."""
+        document, found = self.nodes.document, {}
+        ends = list(zip(ours.tolist(), theirs.tolist(), strict=True))
+        for pair in set(ends):
+            first, second = [document.periods.get(document.nodes[timex].id) if timex >= 0 else None for timex in pair]
+            found[pair] = _DATE_NUMBERS[(compare(first, second) or "") if first and second else ""]
+        return np.fromiter(map(found.__getitem__, ends), np.int64, len(ends))
 
     def _syntax(self, a: int, b: int) -> tuple[str, ...]:
-        words, up, down = self.words, self.nodes.paths[a], self.nodes.paths[b]
-        shared = 0
-        while shared < min(len(up), len(down)) and up[-1 - shared] == down[-1 - shared]:
-            shared += 1
-        top = words.tags[up[-shared]] if shared else ""
-        up, down = up[: len(up) - shared], down[: len(down) - shared][::-1]
-        deps = words.deps
-        if len(up) + len(down) > _MAX_PATH:
+        words, ours, theirs = self.words, self.nodes.paths[a], self.nodes.paths[b]
+        # The steps up from `a` to where the paths meet, and down from there to `b`.
+        up, down = len(ours), len(theirs)
+        while up and down and ours[up - 1] == theirs[down - 1]:
+            up, down = up - 1, down - 1
+        top = words.tags[ours[up]] if up < len(ours) else ""
+        rising, falling = self._steps[a], self._steps[b]
+        if up + down > _MAX_PATH:
             path = word_path = "long"
         else:
-            path = f"{' '.join([deps[t] for t in up])} ^ {' '.join([deps[t] for t in down])}"
-            word_path = f"{' '.join(map(self._step, up))} ^ {' '.join(map(self._step, down))}"
-        governs = "" if up and down else f"{'first' if down else 'second'} {min(len(up) + len(down), 3)}"
-        branches = f"{self._step(up[-1]) if up else ''} ^ {self._step(down[0]) if down else ''}"
-        low, high = sorted((self.nodes.tokens[a], self.nodes.tokens[b]))
-        cues = self._connectives[bisect_left(self._connectives, low + 1) : bisect_left(self._connectives, high)]
-        breaks = self._breaks[bisect_left(self._breaks, low + 1) : bisect_left(self._breaks, high)]
-        near = words.lowers[low + 1 : high] if high - low < 4 else [words.lowers[token] for token in breaks[-2:]]
-        connective = words.lowers[cues[-1]] if cues else ""
+            path = f"{' '.join(self._dependencies[a][:up])} ^ {' '.join(self._dependencies[b][:down][::-1])}"
+            word_path = f"{' '.join(rising[:up])} ^ {' '.join(falling[:down][::-1])}"
+        governs = "" if up and down else f"{'first' if down else 'second'} {min(up + down, 3)}"
+        branches = f"{rising[up - 1] if up else ''} ^ {falling[down - 1] if down else ''}"
+        low, high = (ours[0], theirs[0]) if ours[0] < theirs[0] else (theirs[0], ours[0])
+        lowers, cue = words.lowers, bisect_left(self._connectives, high) - 1
+        connective = lowers[self._connectives[cue]] if cue >= 0 and self._connectives[cue] > low else ""
+        if high - low < 4:
+            near = lowers[low + 1 : high]
+        else:
+            last = bisect_left(self._breaks, high)
+            near = [lowers[token] for token in self._breaks[max(last - 2, 0) : last] if token > low]
         return path, word_path, governs, top, branches, connective, " ".join(near), str(bisect_left(_SPANS, high - low))
 
     def _step(self, token: int) -> str:
