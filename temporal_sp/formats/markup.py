@@ -11,7 +11,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 def clean(text: str) -> str:
     """A character that XML cannot hold becomes a space, so that offsets do not move."""
-    return _NOT_IN_XML.sub(" ", text)
+    return text if text.isprintable() else _NOT_IN_XML.sub(" ", text)
 
 
 def child(parent: Element, tag: str, text: str | None = None, /, **attributes: str) -> Element:

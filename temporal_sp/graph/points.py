@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from temporal_sp.graph.closure import Edge
-from temporal_sp.runtime.arrays import Bools, Ints
+from temporal_sp.runtime.arrays import Bools, Ints, distinct
 
 GIVEN = -1
 _GIVEN_LENGTH = 1e-6
@@ -74,9 +74,8 @@ class PointGraph:
 
     def components(self) -> Ints:
         """A number for each point; points that can reach each other share one."""
-        ends = np.sort(self.early * self.size + self.late)
         # SciPy's search for strong components needs each edge once.
-        early, late = np.divmod(ends[np.diff(ends, prepend=-1) != 0], self.size)
+        early, late = np.divmod(distinct(self.early * self.size + self.late), self.size)
         offsets = np.searchsorted(early, np.arange(self.size + 1))
         matrix = csr_array((np.ones(len(late)), late.astype(np.int32), offsets.astype(np.int32)), (self.size,) * 2)
         return connected_components(matrix, connection="strong")[1]
@@ -103,7 +102,10 @@ class PointGraph:
         Each is the shortest cycle through one strict edge. With `tries`, only that many edges are tried, spread
         evenly; without, all are, so the first cycle is a shortest one.
         """
-        edges = self.tangled()
+        return self.cycles_among(self.tangled(), tries)
+
+    def cycles_among(self, edges: Ints, tries: int | None) -> list[list[int]]:
+        """As `cycles`, for a caller that knows the tangled edges."""
         if not len(edges):
             return []
         points, ends = np.unique(np.stack([self.early[edges], self.late[edges]]), return_inverse=True)
@@ -113,20 +115,20 @@ class PointGraph:
         steps = list(zip(early.tolist(), late.tolist(), strict=True))
         shortest = {steps[edge]: edge for edge in longest_first}
         used = np.fromiter(shortest.values(), dtype=np.int64)
-        matrix = csr_array(
-            (length[used], (early[used].astype(np.int32), late[used].astype(np.int32))), (len(points),) * 2
-        )
+        used = used[np.lexsort((late[used], early[used]))]
+        offsets = early[used].searchsorted(np.arange(len(points) + 1)).astype(np.int32)
+        matrix = csr_array((length[used], late[used].astype(np.int32), offsets), (len(points),) * 2)
         seeds = np.flatnonzero(self.strict[edges])
         if tries is not None and len(seeds) > tries:
             seeds = seeds[np.linspace(0, len(seeds) - 1, tries).astype(int)]
         found: dict[frozenset[int], tuple[float, list[int]]] = {}
-        for batch in np.array_split(seeds, len(seeds) // 256 + 1):
+        for batch in (seeds[start : start + 256] for start in range(0, len(seeds), 256)):
             distances, predecessors = dijkstra(matrix, indices=late[batch], return_predecessors=True)
             for seed, distance, predecessor in zip(batch.tolist(), distances, predecessors, strict=True):
                 point, origin = steps[seed]
                 total, path = distance[point] + length[seed], []
                 while point != origin:
-                    previous = int(predecessor[point])
+                    previous = predecessor.item(point)
                     path.append(shortest[previous, point])
                     point = previous
                 cycle = edges[[seed, *reversed(path)]].tolist()

@@ -111,7 +111,7 @@ class Scheme:
     def definite(self) -> tuple[Label, ...]:
         return self.labels[:-1]
 
-    @property
+    @cached_property
     def vague(self) -> int:
         return len(self.labels) - 1
 

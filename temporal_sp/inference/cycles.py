@@ -10,7 +10,7 @@ from temporal_sp.graph.points import GIVEN, PointGraph
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Problem
 from temporal_sp.inference.rows import Rows
-from temporal_sp.runtime.arrays import Ints
+from temporal_sp.runtime.arrays import Ints, distinct
 
 _TRIES = 40
 _WINDOW = 600
@@ -44,7 +44,7 @@ def _label_edges(problem: Problem, labels: Ints) -> PointGraph:
 def _in_context(problem: Problem, edges: PointGraph, whole: bool) -> PointGraph:
     """Some label edges, first, with what is given: all of it, or what concerns their nodes."""
     given = problem.given
-    nodes = np.arange(problem.nodes) if whole else np.unique(np.concatenate([edges.early, edges.late]) >> 1)
+    nodes = np.arange(problem.nodes) if whole else distinct(np.concatenate([edges.early, edges.late]) >> 1)
     graph = edges + PointGraph.of_orders(2 * nodes, 2 * nodes + 1)
     return given.with_dates(graph + (given.graph if whole else given.edges_of(nodes))) if given else graph
 
@@ -60,7 +60,7 @@ def cycle_rows(problem: Problem, labels: Ints) -> Rows:
 
 
 def _cycles(problem: Problem, graph: PointGraph) -> Iterator[tuple[PointGraph, list[int]]]:
-    """Cycles within overlapping windows of the label edges, widened until some are found.
+    """Cycles of a graph whose edges are all tangled, within overlapping windows that widen until some are found.
 
     In a long document the dates tie all contradictions into one component. Windows find cuts all along it in one
     round, at a cost that grows linearly.
@@ -74,7 +74,7 @@ def _cycles(problem: Problem, graph: PointGraph) -> Iterator[tuple[PointGraph, l
                 yield part, cycle
         window *= 4
     if not found:
-        yield from ((graph, cycle) for cycle in graph.cycles(_TRIES))
+        yield from ((graph, cycle) for cycle in graph.cycles_among(np.arange(len(graph.early)), _TRIES))
 
 
 def _cut(problem: Problem, graph: PointGraph, cycle: list[int]) -> tuple[tuple[int, int], ...]:

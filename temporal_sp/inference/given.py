@@ -7,7 +7,7 @@ import numpy as np
 
 from temporal_sp.document.calendar import Calendar
 from temporal_sp.graph.points import GIVEN, PointGraph
-from temporal_sp.runtime.arrays import Ints
+from temporal_sp.runtime.arrays import Ints, distinct
 
 
 def spread(starts: Ints, lengths: Ints) -> Ints:
@@ -50,4 +50,4 @@ class Given:
     def with_dates(self, graph: PointGraph) -> PointGraph:
         """The graph plus the order of the dates that it mentions."""
         points = np.concatenate([graph.early, graph.late])
-        return graph + self.calendar.order(np.unique(points[points >= self.calendar.first]))
+        return graph + self.calendar.order(distinct(points[points >= self.calendar.first]))

@@ -185,6 +185,8 @@ def _stated(document: Document, links: tuple[Link, ...]) -> dict[tuple[int, int]
 
 def _dated_pairs(pairs: Ints, periods: dict[int, Period]) -> list[tuple[int, tuple[int, int], Relation]]:
     """Each pair whose values tell its relation: its number, its nodes and that relation."""
-    both = np.flatnonzero(np.isin(pairs, list(periods)).all(axis=1))
+    dated = np.zeros(max(pairs.max(initial=0), *periods, 0) + 1, dtype=bool)
+    dated[list(periods)] = True
+    both = (dated[pairs[:, 0]] & dated[pairs[:, 1]]).nonzero()[0]
     ends = zip(both.tolist(), pairs[both].tolist(), strict=True)
     return [(pair, (i, j), relation) for pair, (i, j) in ends if (relation := compare(periods[i], periods[j]))]

@@ -7,7 +7,7 @@ import numpy as np
 
 from temporal_sp.inference.problem import Budget
 from temporal_sp.inference.rows import Rows, members
-from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.arrays import Floats, Ints, distinct
 
 # What starting a solve costs, in iterations, so that many tiny solves also reach the work limit. Past an article's
 # size it grows with the LP, or a long document would be allowed more solves that each took longer.
@@ -51,7 +51,7 @@ class Relaxation:
     def add(self, rows: Rows) -> None:
         self.rows.append(rows)
         labels = self.loss.shape[1]
-        fresh = np.unique(rows.pairs[~self._entered[rows.pairs]])
+        fresh = distinct(rows.pairs[~self._entered[rows.pairs]])
         self._entered[fresh] = True
         usable = np.isfinite(self.loss[fresh])
         usable[np.arange(len(fresh)), self.base[fresh]] = False

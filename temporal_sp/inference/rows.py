@@ -110,13 +110,14 @@ def triangle_rows(problem: Problem, labels: Ints, shares: Floats | None = None) 
     """
     boxes = _boxes(problem.table.tobytes(), len(problem.table))
     triangles = problem.triangles
-    sides = labels[triangles]
-    broken = ~problem.table[sides[0], sides[1], sides[2]]
+    size, sides = len(problem.table), labels.astype(np.int32).take(triangles)
+    cells = (sides[0] * size + sides[1]) * size + sides[2]
+    broken = (~problem.table).take(cells)
     found, chosen = [], []
     if shares is not None and len(boxes.sets) and (split := shares.max(axis=1) < 1 - TOLERANCE).any():
-        touched = split[triangles].any(axis=0)
+        touched = split.take(triangles).any(axis=0)
         broken &= ~touched
-        suspects = triangles[:, touched].T
+        suspects = triangles.compress(touched, axis=1).T
         for start in range(0, len(suspects), _TRIANGLES_AT_ONCE):
             batch = suspects[start : start + _TRIANGLES_AT_ONCE]
             left = shares[batch].reshape(len(batch), -1) @ boxes.sides
@@ -125,7 +126,7 @@ def triangle_rows(problem: Problem, labels: Ints, shares: Floats | None = None) 
             over = left[np.arange(len(batch)), worst] > 2 + 10 * TOLERANCE
             found.append(batch[over])
             chosen.append(worst[over])
-    found.append(triangles[:, broken].T)
-    chosen.append(boxes.largest_around[tuple(sides[:, broken])])
+    found.append(triangles.compress(broken, axis=1).T)
+    chosen.append(boxes.largest_around.take(cells[broken]))
     pairs = np.concatenate(found)
     return Rows(np.full(len(pairs), 3), pairs.ravel(), boxes.sets[np.concatenate(chosen)].ravel())

@@ -12,9 +12,8 @@ import numpy as np
 
 from temporal_sp.document.values import Period
 from temporal_sp.graph.closure import Closure
-from temporal_sp.graph.relations import Relation
 from temporal_sp.inference.ranking import fit_positions, improved_ranks
-from temporal_sp.runtime.arrays import Bools, Floats, Ints
+from temporal_sp.runtime.arrays import Bools, Floats, Ints, distinct
 
 # The weights of a pair's own log-odds and of the positions', chosen on dev documents.
 _OWN, _POSITIONS = 0.6, 0.4
@@ -87,9 +86,12 @@ def essential_pairs(pairs: Ints, odds: Floats, wanted: Bools, free: Bools) -> In
     stretches = pairs[chosen, 0] // _STRETCH
     order = np.lexsort((pairs[chosen, 1] - pairs[chosen, 0], -np.abs(odds[chosen]), ~free[chosen], stretches))
     for part in np.split(chosen[order], np.flatnonzero(np.diff(stretches[order])) + 1):
-        closure = Closure()
-        for number, (i, j), forward in zip(part.tolist(), pairs[part].tolist(), (odds[part] > 0).tolist(), strict=True):
-            edge = (i, j, Relation.STARTS_BEFORE) if forward else (j, i, Relation.STARTS_BEFORE)
-            if not closure.entails(*edge) and closure.add(*edge) and not free[number]:
-                kept.append(number)
+        closure, ends = Closure(), np.where((odds[part] > 0)[:, None], pairs[part], pairs[part, ::-1])
+        starts = {event: closure.point(event, 0) for event in distinct(ends).tolist()}
+        for number, (i, j) in zip(part.tolist(), ends.tolist(), strict=True):
+            early, late = starts[i], starts[j]
+            if not closure.precedes(early, late, True) and not closure.precedes(late, early, False):
+                closure.order(early, late, True)
+                if not free[number]:
+                    kept.append(number)
     return np.array(sorted(kept), dtype=np.int64)

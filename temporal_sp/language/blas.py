@@ -6,7 +6,7 @@ on the number of threads. So that a document's parse depends on the document alo
 and it gets one thread.
 """
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,10 @@ from threadpoolctl import ThreadpoolController
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_controller = cache(ThreadpoolController)
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def use_numpys_blas(nlp: "Language") -> None:
@@ -31,4 +34,5 @@ def use_numpys_blas(nlp: "Language") -> None:
 
 
 def one_thread() -> AbstractContextManager[object]:
-    return _controller().limit(limits=1, user_api="blas")
+    many = any(library.num_threads != 1 for library in _libraries().lib_controllers)
+    return _libraries().limit(limits=1) if many else nullcontext()

@@ -1,5 +1,6 @@
 """What the event tagger sees of a word: one hash for each template."""
 
+import struct
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
@@ -42,7 +43,7 @@ _WIDTH = 3
 _MULTIPLIER = np.uint32(0x9E3779B1)
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**15)
 def _of_text(text: str) -> bytes:
     word = text.lower()
     letters = "a" if text.islower() else "A" if text.isupper() else "Aa"
@@ -50,7 +51,7 @@ def _of_text(text: str) -> bytes:
     return _packed(word, shape, word[-2:], word[-3:], word[-4:], word[:5])
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**15)
 def _of_lemma(lemma: str) -> bytes:
     return _packed(lemma, noun_kind(lemma), verb_kind(lemma))
 
@@ -66,7 +67,7 @@ def _of_dependency(dependency: str) -> bytes:
 
 
 def _packed(*values: str) -> bytes:
-    return b"".join(stable_hash(value).to_bytes(4, "little") for value in values)
+    return struct.pack(f"<{len(values)}I", *map(stable_hash, values))
 
 
 @cache
@@ -88,9 +89,8 @@ def free_tokens(document: Document, words: Words) -> Bools:
     times = (*document.timexes, document.dct) if document.dct else document.timexes
     code = ((block.start, block.end) for block in document.blocks if block.kind == "code")
     spans = np.array([*((time.start, time.end) for time in times), *code, *document.reserved]).reshape(-1, 2)
-    firsts = np.searchsorted(words.ends, spans[:, 0], side="right")
     free = np.ones(len(words), dtype=bool)
-    for first, last in zip(firsts.tolist(), np.searchsorted(words.starts, spans[:, 1]).tolist(), strict=True):
+    for first, last in np.array(words.overlapping(spans)).T.tolist():
         free[first:last] = False
     return free
 

@@ -56,6 +56,15 @@ class Words:
         return children
 
     @cached_property
+    def _offsets(self) -> Ints:
+        return np.array([self.starts, self.ends], dtype=np.int64)
+
+    def overlapping(self, spans: Ints) -> tuple[Ints, Ints]:
+        """For [spans, 2] of offsets, the first token that each overlaps, and one past the last."""
+        starts, ends = self._offsets
+        return ends.searchsorted(spans[:, 0], side="right"), starts.searchsorted(spans[:, 1])
+
+    @cached_property
     def grammars(self) -> dict[int, Any]:
         """Where `grammar` keeps its answers, which the time finder, the event tagger and the features all ask for."""
         return {}
@@ -79,8 +88,9 @@ class Parsed:
     def spans(self) -> Ints:
         """[nodes, 2]: first token and one past the last. The creation time has (-1, -1)."""
         offsets = np.array([(node.start, node.end) for node in self.document.nodes], dtype=np.int64).reshape(-1, 2)
-        first = np.minimum(np.searchsorted(self.words.ends, offsets[:, 0], side="right"), len(self.words) - 1)
-        spans = np.stack([first, np.maximum(np.searchsorted(self.words.starts, offsets[:, 1]), first + 1)], axis=1)
+        first, last = self.words.overlapping(offsets)
+        first = np.minimum(first, len(self.words) - 1)
+        spans = np.array([first, np.maximum(last, first + 1)]).T
         if self.document.dct:
             spans[-1] = -1
         return spans
@@ -98,7 +108,8 @@ class Parsed:
     @cached_property
     def sentences(self) -> Ints:
         """The sentence of each node; -1 for the creation time."""
-        return np.array([*self.words.sentences, -1], dtype=np.int64)[self.main_tokens]
+        sentences = self.words.sentences
+        return np.array([sentences[token] if token >= 0 else -1 for token in self.main_tokens.tolist()], dtype=np.int64)
 
 
 def parse(text: str, nlp: "Language") -> Words:
@@ -158,7 +169,9 @@ def _extend(words: Words, tokens: "Doc", starts: Ints, rules: Lemmas | None = No
     numbers = np.full(len(tokens), -1)
     numbers[kept] = len(words) + np.arange(len(kept))
     parents = numbers[kept + table[kept, 6].astype(np.int64)]
-    sentences = np.unique(np.cumsum(table[:, 7] == 1)[kept], return_inverse=True)[1]
+    # A sentence of white space alone gets no number.
+    counts = (table[:, 7] == 1).cumsum()[kept]
+    sentences = (counts != np.concatenate([counts[:1], counts[:-1]])).cumsum()
     words.sentences.extend((sentences + (words.sentences[-1] + 1 if words.sentences else 0)).tolist())
     # A word that hangs from white space becomes a root.
     words.parents.extend(np.where(parents < 0, numbers[kept], parents).tolist())

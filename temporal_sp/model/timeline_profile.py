@@ -129,9 +129,10 @@ def _given_orders(document: Document, links: tuple[Link, ...], clusters: Ints, p
         source, target = (int(clusters[document.numbers[end]]) for end in link.edge[:2])
         sign = {0: 1, 1: -1}.get(starts.covering(link.relation), 0)
         signs |= {(source, target): sign, (target, source): -sign}
-    return np.array(
-        [signs.get((i, j), 0) for i, j in pairs.tolist()] if signs else np.zeros(len(pairs)), dtype=np.int64
-    )
+    size, orders = len(clusters), np.zeros(len(pairs), dtype=np.int64)
+    rows = np.flatnonzero(np.isin(pairs @ [size, 1], [i * size + j for i, j in signs], assume_unique=True))
+    orders[rows] = [signs[i, j] for i, j in pairs[rows].tolist()]
+    return orders
 
 
 def _described(judged: Judged, clusters: Ints, positions: Floats) -> tuple[Event, ...]:

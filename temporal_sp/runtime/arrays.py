@@ -1,4 +1,4 @@
-"""Names for the array types that pass between the parts."""
+"""Names for the array types that pass between the parts, and the one operation that NumPy does too slowly."""
 
 from typing import Any
 
@@ -8,3 +8,9 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+
+
+def distinct(values: Ints) -> Ints:
+    """As `np.unique`, which hashes integers since NumPy 2.3, and so takes several times as long."""
+    values = np.sort(values, axis=None)
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])

@@ -5,4 +5,4 @@ from zlib import crc32
 
 def stable_hash(text: str) -> int:
     """32 bits, the same in every process."""
-    return crc32(text.encode(errors="replace"))
+    return crc32(text.encode("utf-8", "replace"))

@@ -27,10 +27,13 @@ def imported(reference: str) -> Any:
 
 
 @cache
-def _installed() -> Any:
+def _installed() -> dict[str, dict[str, Any]]:
+    """Our entry points, by group and name. Of two with one name, the first counts."""
     from importlib.metadata import entry_points
 
-    return entry_points()
+    points = entry_points()
+    groups = (group for group in points.groups if group.startswith("temporal_sp."))
+    return {group: {point.name: point for point in reversed(points.select(group=group))} for group in groups}
 
 
 class Registry(Mapping[str, Entry]):
@@ -45,7 +48,7 @@ class Registry(Mapping[str, Entry]):
 
     def __getitem__(self, name: str) -> Entry:
         if name not in self._entries:
-            point = _installed().select(group=self._group)[name]
+            point = _installed().get(self._group, {})[name]
             try:
                 return point.load()
             # Another package's code may raise anything.
@@ -56,7 +59,7 @@ class Registry(Mapping[str, Entry]):
 
     def __iter__(self) -> Iterator[str]:
         yield from self._entries
-        yield from sorted(_installed().select(group=self._group).names - self._entries.keys())
+        yield from sorted(_installed().get(self._group, {}).keys() - self._entries.keys())
 
     def __contains__(self, name: object) -> bool:
         return any(name == known for known in self)

@@ -7,7 +7,7 @@ from temporal_sp.document.records import Event, pair_array, pair_types
 from temporal_sp.inference.given import spread
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.runtime.arrays import Ints
+from temporal_sp.runtime.arrays import Ints, distinct
 from temporal_sp.scorers.registry import CANDIDATE_RULES
 
 # Text with no sentence breaks, such as a list, would otherwise pair everything with everything.
@@ -65,5 +65,5 @@ def timeline_candidates(parsed: Parsed, profile: Profile) -> Ints:
         order = np.argsort(stems, kind="stable")
         pairs += [np.column_stack([order[:-k], order[k:]])[stems[order[:-k]] == stems[order[k:]]] for k in (1, 2, 3)]
     ends = np.sort(np.concatenate(pairs), axis=1)
-    keys = np.unique((ends @ [len(events), 1])[ends[:, 0] < ends[:, 1]])
+    keys = distinct((ends @ [len(events), 1])[ends[:, 0] < ends[:, 1]])
     return events[np.column_stack(np.divmod(keys, max(len(events), 1)))]

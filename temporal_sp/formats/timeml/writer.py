@@ -4,6 +4,7 @@ import json
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import asdict
+from functools import lru_cache
 from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
@@ -75,6 +76,7 @@ def _append(source: Annotation, tags: list[str]) -> None:
     source.root.extend(etree.fromstring(markup.encode(), etree.XMLParser(huge_tree=True)))
 
 
+@lru_cache(maxsize=4096)
 def _quoted(value: str) -> str:
     return f'"{value}"' if value.replace("_", "").isalnum() else quoteattr(clean(value))
 

@@ -34,6 +34,7 @@ _TRIGGER_READINGS = {
     *("FULL_DATE", "DAY_AND_MONTH", "MONTH_AND_YEAR"),
 }
 _OTHER, _KNOWN, _TRIGGER = range(3)
+_SHORT = 5
 
 
 def find_mentions(text: str, words: Words, taken: Iterable[Span]) -> list[Mention]:
@@ -131,6 +132,11 @@ def _outside(windows: Iterable[Span], taken: list[Span]) -> Iterator[Span]:
 def _parse(text: str, start: int, end: int) -> tuple[list[Span], list[list[Phrase]]]:
     matches = list(_TOKEN.finditer(text, start, end))
     tokens = [match[0].lower() if match[0].isascii() else match[0].lower().translate(_PLAIN) for match in matches]
+    chart = _remembered_chart if len(tokens) <= _SHORT else _chart
+    return [match.span() for match in matches], chart(*tokens)
+
+
+def _chart(*tokens: str) -> list[list[Phrase]]:
     chart: list[list[Phrase]] = []
     for place, token in enumerate(tokens):
         items = [Phrase(symbol, place, place + 1, slots) for symbol, slots in _readings(token)]
@@ -139,7 +145,11 @@ def _parse(text: str, start: int, end: int) -> tuple[list[Span], list[list[Phras
         chart.append(items)
     chart.append([])
     _parser().complete(chart)
-    return [match.span() for match in matches], chart
+    return chart
+
+
+# The same short runs, such as "on Tuesday", come again and again. Nothing may change a chart.
+_remembered_chart = lru_cache(maxsize=1024)(_chart)
 
 
 def _longest_first(items: list[Phrase]) -> list[Phrase]:

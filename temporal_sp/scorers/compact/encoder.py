@@ -31,6 +31,8 @@ class Encoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Each window has its own length, so a plan of the memory that it takes would never serve again.
+        options.enable_mem_pattern = False
         options.log_severity_level = 4
         try:
             return onnxruntime.InferenceSession(self.graph, options, providers=["CPUExecutionProvider"])

@@ -52,6 +52,8 @@ def _events(
 def with_statuses(parsed: Parsed, scorer: CompactScorer) -> tuple[Event, ...]:
     """The document's events, each with a status if it had none."""
     document, words = parsed.document, parsed.words
+    if all(event.status for event in document.events):
+        return document.events
     tokens = parsed.main_tokens[[document.numbers[event.id] for event in document.events]]
     shares = softmax(scorer.encoding(document, words).words[tokens, STATUS])
     plans = lists_of_plans(document)

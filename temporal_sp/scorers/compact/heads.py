@@ -85,8 +85,17 @@ class Heads:
         first, second, factor = nodes
         # Few combinations of facts occur, and each is summed once.
         kinds, rows = _distinct(facts)
-        total = first[a] + second[b] + (factor[a] * factor[b]) @ self.weights["product"]
-        return self.drop((total + self.weights["facts"][kinds].sum(1)[rows]).clip(0))
+        product, table = (factor[a] * factor[b]) @ self.weights["product"], self.weights["facts"]
+        if not isinstance(table, np.ndarray):
+            return self.drop((first[a] + second[b] + product + table[kinds].sum(1)[rows]).clip(0))
+        # The same sums in the same order, without the large arrays between them.
+        total, of_kinds = first.take(a, axis=0), table.take(kinds[:, 0], axis=0)
+        for column in kinds.T[1:]:
+            of_kinds += table.take(column, axis=0)
+        total += second.take(b, axis=0)
+        total += product
+        total += of_kinds.take(rows, axis=0)
+        return self.drop(np.maximum(total, np.zeros_like(table[0]), out=total))
 
     def shared(self, forward: Array, backward: Array) -> Array:
         return forward @ self.weights["shared"] + (backward @ self.weights["shared"])[:, _TURNED]

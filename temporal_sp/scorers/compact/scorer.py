@@ -47,6 +47,8 @@ class CompactScorer:
     attaches: bool = True
     # The last text's pass, which finding its events and ordering them share.
     _last: list[tuple[Words, object, Encoding]] = field(default_factory=list, init=False, repr=False)
+    # Dating its events and ordering them share their nodes' vectors too.
+    _judged: list[tuple[Encoding, object, Judgments]] = field(default_factory=list, init=False, repr=False)
 
     def encoding(self, document: Document, words: Words) -> Encoding:
         inputs = document.timexes, document.dct, document.blocks
@@ -62,7 +64,13 @@ class CompactScorer:
 
     def judgments(self, parsed: Parsed) -> Judgments:
         """Use it inside `one_thread`, so that no result depends on the number of workers."""
-        return Judgments(Heads(self.weights), self.encoding(parsed.document, parsed.words), parsed)
+        document, encoding = parsed.document, self.encoding(parsed.document, parsed.words)
+        inputs = [(event.id, event.start, event.end) for event in document.events], document.periods
+        for known, known_inputs, judgments in self._judged[:]:
+            if known is encoding and known_inputs == inputs:
+                return judgments
+        self._judged[:] = [(encoding, inputs, judgments := Judgments(Heads(self.weights), encoding, parsed))]
+        return judgments
 
     def attachments(self, parsed: Parsed) -> dict[str, list[tuple[str, float]]] | None:
         with one_thread():

@@ -11,7 +11,7 @@ _DEPTH, _STEM = 3, 5
 _SELF, _SENTENCE, _CARRIED = 1, 2, 3
 # The number of values of each fact of `Surroundings.facts`. Saved models depend on these.
 FACT_SIZES = (9 * 13, 17, 9 * 2, 3 * 3, 6 * 16, 1 + 2 * 251, 9 * 11, 9)
-FACTS = sum(FACT_SIZES)
+FACTS, _FIRST_ROWS = sum(FACT_SIZES), np.cumsum([0, *FACT_SIZES[:-1]])
 # The times that an event may belong to: so many before it, and so many after.
 _TIMES_BEFORE, _TIMES_AFTER = 8, 3
 
@@ -64,26 +64,29 @@ class Surroundings:
     def facts(self, a: Ints, b: Ints, cuts: Ints) -> Ints:
         """[pairs, 8] rows of one table, for nodes in either order. `cuts` are those of the windows."""
         kinds, in_text = 3 * self.kinds[a] + self.kinds[b], (self.kinds[a] < 2) & (self.kinds[b] < 2)
-        windows = np.searchsorted(cuts, self.tokens, side="right")
+        window_a, window_b = (cuts.searchsorted(self.tokens[end], side="right") for end in (a, b))
         apart = (self.sentences[b] - self.sentences[a]) * in_text
         (a_start, a_end), (b_start, b_end) = self._periods[a].T, self._periods[b].T
         same = (a_start == b_start) & (a_end == b_end)
-        dates = np.select([a_end <= b_start, b_end <= a_start, same, a_start <= b_start], [1, 2, 3, 4], 5)
+        dates = np.where(
+            a_end <= b_start, 1, np.where(b_end <= a_start, 2, np.where(same, 3, 5 - (a_start <= b_start)))
+        )
         under_a, under_b = (
             (self._above[x] == self.tokens[y][:, None]).any(axis=1) & in_text for x, y in ((b, a), (a, b))
         )
         columns = (
             13 * kinds + _bucket(apart, 6),
             _bucket((b - a) * in_text, 8),
-            2 * _bucket((self._paragraphs[b] - self._paragraphs[a]) * in_text, 4) + (windows[a] == windows[b]),
-            3 * np.digitize(np.abs(apart), [1, 3])
+            2 * _bucket((self._paragraphs[b] - self._paragraphs[a]) * in_text, 4) + (window_a == window_b),
+            3 * (apart != 0)
+            + 3 * (np.abs(apart) > 2)
             + ((self.lemmas[a] == self.lemmas[b]) * 1 + (self.stems[a] == self.stems[b])) * in_text,
             16 * dates * (self._how[a] * self._how[b] > 0) + 4 * self._how[a] + self._how[b],
-            np.select([under_a, under_b], [1 + 2 * self._dependencies[b], 2 + 2 * self._dependencies[a]], 0),
-            11 * kinds + np.clip((self._dates_so_far[b] - self._dates_so_far[a]) * in_text, -5, 5) + 5,
+            np.where(under_a, 1 + 2 * self._dependencies[b], under_b * (2 + 2 * self._dependencies[a])),
+            11 * kinds + np.minimum(np.maximum((self._dates_so_far[b] - self._dates_so_far[a]) * in_text, -5), 5) + 5,
             3 * self._lead[a] + self._lead[b],
         )
-        return np.stack(columns, axis=1) + np.cumsum([0, *FACT_SIZES[:-1]])
+        return np.array(columns).T + _FIRST_ROWS
 
     def times_near(self) -> tuple[Ints, Ints]:
         """The events, and [events, 12] of the dates and clock times that each may belong to, padded with -1."""
