@@ -6,6 +6,7 @@ from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.timegraph import Timegraph
 from temporal_sp.graph.closure import Edge, reduction
 from temporal_sp.graph.relations import Relation
+from temporal_sp.graph.searching import empty_closure
 
 _SAME = {Relation.DURING, Relation.DURING_INV, Relation.IDENTITY}
 
@@ -19,7 +20,8 @@ class Side:
 
     def __init__(self, edges: Sequence[Edge]) -> None:
         links = dict.fromkeys(map(_plain, edges))
-        self.counted, self.closure = reduction(links)
+        self.closure = empty_closure([*links])
+        self.counted = reduction(links, self.closure)
         self.stated = {*links, *((target, source, relation.converse) for source, target, relation in links)}
 
     def verifies(self, edge: Edge) -> bool:

@@ -13,9 +13,10 @@ from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.entities import align, event_counts, timex_counts
 from temporal_sp.evaluation.labels import accuracy, definite_f1, paired_labels
 from temporal_sp.evaluation.timegraph import Timegraph
-from temporal_sp.graph.closure import Closure, Edge
+from temporal_sp.graph.closure import Edge
 from temporal_sp.graph.relations import Label
 from temporal_sp.graph.schemes import Scheme, scheme_of
+from temporal_sp.graph.searching import closure_of
 from temporal_sp.runtime.arrays import Ints
 from temporal_sp.runtime.errors import InputError
 
@@ -183,7 +184,7 @@ def _judge_links(official: bool, gold: Document, system: Document, types: Collec
     """The other side's label is the one that it states or, failing that, implies."""
     links, scored = _verdicts(official, gold, system, types)
     scheme, said = scheme_of(gold.scheme), [_by_pair(links.gold), _by_pair(links.system)]
-    closures = [Closure(_edges(side, False)) for side in (links.gold, links.system)]
+    closures = [closure_of(_edges(side, False)) for side in (links.gold, links.system)]
     for edge, counts in scored:
         pair, label, other = (str(edge[0]), str(edge[1])), edge[2], counts.gold_total
         stated = said[other].get(pair, (None,))[0]

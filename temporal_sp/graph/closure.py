@@ -1,5 +1,6 @@
 """Sound and complete reasoning over `<` and `<=` on end points, one link at a time."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 
 from temporal_sp.graph.meanings import Order, allen_set
@@ -16,60 +17,20 @@ def _bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
-class Closure:
-    """Everything that follows from the links added so far, which are always satisfiable.
+class Orders(ABC):
+    """Reasoning about links, for any way of knowing the order of their end points."""
 
-    Each end point keeps four bit sets: the points at or after it, strictly after it, at or before it and strictly
-    before it. A query is a few bit tests; a new link touches only the points that learn something from it.
-    """
-
-    def __init__(self, edges: Iterable[Edge] = ()) -> None:
-        """Start from `edges`, leaving out each that contradicts earlier ones."""
-        self._starts: dict[Hashable, int] = {}
-        self._free: list[int] = []
-        self._from: list[int] = []
-        self._after: list[int] = []
-        self._until: list[int] = []
-        self._before: list[int] = []
-        for source, target, relation in edges:
-            self.add(source, target, relation)
-
+    @abstractmethod
     def point(self, node: Hashable, end: int) -> int:
         """The number of a node's start (`end` 0) or end (1)."""
-        start = self._starts.get(node)
-        if start is None:
-            if self._free:
-                start = self._free.pop()
-            else:
-                start = len(self._from)
-                for table in (self._from, self._after, self._until, self._before):
-                    table += (0, 0)
-            self._starts[node] = start
-            first, second = 1 << start, 2 << start
-            self._from[start : start + 2] = first | second, second
-            self._after[start : start + 2] = second, 0
-            self._until[start : start + 2] = first, first | second
-            self._before[start : start + 2] = 0, first
-        return start + end
 
+    @abstractmethod
     def precedes(self, early: int, late: int, strict: bool) -> bool:
         """Whether `early < late` (or `<=`) follows, for two point numbers."""
-        return bool((self._after if strict else self._from)[early] >> late & 1)
 
+    @abstractmethod
     def order(self, early: int, late: int, strict: bool) -> None:
         """Record `early < late` (or `<=`). The caller knows that it contradicts nothing."""
-        if self.precedes(early, late, strict):
-            return
-        earlier, strictly_earlier = self._until[early], self._before[early]
-        later, strictly_later = self._from[late], self._after[late]
-        learn_later = earlier & ~self._before[late]
-        learn_earlier = later & ~self._after[early]
-        for point in _bits(learn_later):
-            self._from[point] |= later
-            self._after[point] |= later if strict or strictly_earlier >> point & 1 else strictly_later
-        for point in _bits(learn_earlier):
-            self._until[point] |= earlier
-            self._before[point] |= earlier if strict or strictly_later >> point & 1 else strictly_earlier
 
     def _points(self, source: Hashable, target: Hashable) -> tuple[int, int, int, int]:
         first, second = self.point(source, 0), self.point(target, 0)
@@ -114,6 +75,59 @@ class Closure:
         """The first of `among` that follows, else VAGUE."""
         return next((relation for relation in among if self.entails(source, target, relation)), Relation.VAGUE)
 
+
+class Closure(Orders):
+    """Everything that follows from the links added so far, which are always satisfiable.
+
+    Each end point keeps four bit sets: the points at or after it, strictly after it, at or before it and strictly
+    before it. A query is a few bit tests; a new link touches only the points that learn something from it.
+    """
+
+    def __init__(self, edges: Iterable[Edge] = ()) -> None:
+        """Start from `edges`, leaving out each that contradicts earlier ones."""
+        self._starts: dict[Hashable, int] = {}
+        self._free: list[int] = []
+        self._from: list[int] = []
+        self._after: list[int] = []
+        self._until: list[int] = []
+        self._before: list[int] = []
+        for source, target, relation in edges:
+            self.add(source, target, relation)
+
+    def point(self, node: Hashable, end: int) -> int:
+        start = self._starts.get(node)
+        if start is None:
+            if self._free:
+                start = self._free.pop()
+            else:
+                start = len(self._from)
+                for table in (self._from, self._after, self._until, self._before):
+                    table += (0, 0)
+            self._starts[node] = start
+            first, second = 1 << start, 2 << start
+            self._from[start : start + 2] = first | second, second
+            self._after[start : start + 2] = second, 0
+            self._until[start : start + 2] = first, first | second
+            self._before[start : start + 2] = 0, first
+        return start + end
+
+    def precedes(self, early: int, late: int, strict: bool) -> bool:
+        return bool((self._after if strict else self._from)[early] >> late & 1)
+
+    def order(self, early: int, late: int, strict: bool) -> None:
+        if self.precedes(early, late, strict):
+            return
+        earlier, strictly_earlier = self._until[early], self._before[early]
+        later, strictly_later = self._from[late], self._after[late]
+        learn_later = earlier & ~self._before[late]
+        learn_earlier = later & ~self._after[early]
+        for point in _bits(learn_later):
+            self._from[point] |= later
+            self._after[point] |= later if strict or strictly_earlier >> point & 1 else strictly_later
+        for point in _bits(learn_earlier):
+            self._until[point] |= earlier
+            self._before[point] |= earlier if strict or strictly_later >> point & 1 else strictly_earlier
+
     def forget(self, nodes: Iterable[Hashable]) -> None:
         """Drop nodes that will not be asked about again. What they implied for the others stays."""
         dropped = [self._starts.pop(node) for node in nodes if node in self._starts]
@@ -123,14 +137,14 @@ class Closure:
             table[:] = [mask & keep for mask in table]
 
 
-def reduction(edges: Iterable[Edge]) -> tuple[list[Edge], Closure]:
-    """The links that earlier ones do not imply, and their closure. A link that contradicts earlier ones stays.
+def reduction(edges: Iterable[Edge], closure: Orders) -> list[Edge]:
+    """The links that earlier ones do not imply, which go into `closure`. One that contradicts earlier ones stays.
 
     This is the greedy pass of temporal awareness: it depends on the order of the links and need not be minimal.
     """
-    closure, kept = Closure(), []
+    kept = []
     for edge in edges:
         if not closure.entails(*edge):
             closure.add(*edge)
             kept.append(edge)
-    return kept, closure
+    return kept

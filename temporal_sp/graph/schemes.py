@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from temporal_sp.graph.closure import Closure
+from temporal_sp.graph.closure import Orders
 from temporal_sp.graph.composition import allen_members, composition
 from temporal_sp.graph.meanings import Meaning, allen_set, parse_meaning, swapped, written
 from temporal_sp.graph.relations import Label, OwnLabel, Relation
@@ -148,7 +148,7 @@ class Scheme:
     def coarse(self, relation: Label) -> Label:
         return self.labels[self.number(relation)]
 
-    def entailed(self, closure: Closure, source: Hashable, target: Hashable) -> int:
+    def entailed(self, closure: Orders, source: Hashable, target: Hashable) -> int:
         """The tightest label that follows for a pair. The vague one always does."""
         return next(n for n in self._tightest_first if closure.entails(source, target, self.labels[n]))
 

@@ -2,6 +2,7 @@ import csv
 import random
 from functools import cache
 from itertools import combinations, permutations, product
+from unittest.mock import patch
 
 import pytest
 from hypothesis import example, given, settings
@@ -13,6 +14,7 @@ from temporal_sp.evaluation.counts import Counts
 from temporal_sp.evaluation.report import evaluate
 from temporal_sp.evaluation.timegraph import Timegraph
 from temporal_sp.evaluation.timegraph_search import Chains, Place
+from temporal_sp.graph import searching
 from temporal_sp.graph.relations import Relation
 from tests.timelines import HOLDS, edge_lists, entailed, models
 
@@ -126,7 +128,9 @@ def brute_force_awareness(gold, system):
 
 @given(edge_lists(relations=TIMEML), edge_lists(relations=TIMEML))
 def test_exact_awareness_agrees_with_brute_force(gold, system):
-    assert awareness(gold, system) == brute_force_awareness(gold, system)
+    assert awareness(gold, system) == (expected := brute_force_awareness(gold, system))
+    with patch.object(searching, "_FEW_NODES", 0):
+        assert awareness(gold, system) == expected
 
 
 def some_path(edges, source, target, visited=frozenset()):

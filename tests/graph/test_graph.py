@@ -1,14 +1,18 @@
+import random
 from itertools import combinations, permutations, product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
+from temporal_sp.graph import searching
 from temporal_sp.graph.closure import Closure, reduction
 from temporal_sp.graph.points import GIVEN, PointGraph, satisfiable
 from temporal_sp.graph.relations import Relation
 from temporal_sp.graph.schemes import INTERVAL, START_POINT, paper_table
-from tests.timelines import edge_lists, entailed, models, where
+from tests.timelines import HOLDS, edge_lists, entailed, models, where
 
 
 @pytest.mark.parametrize("relation", Relation)
@@ -17,15 +21,40 @@ def test_converse_holds_exactly_where_the_relation_does(relation):
     assert relation.converse.converse == relation
 
 
-@given(edge_lists())
-def test_closure_agrees_with_brute_force(edges):
-    closure, accepted = Closure(), []
+def searched(edges, links_of_a_hub):
+    with patch.object(searching, "_LINKS_OF_A_HUB", links_of_a_hub):
+        return searching.SearchedClosure(edges)
+
+
+@pytest.mark.parametrize("is_searched", [False, True])
+@given(edge_lists(), st.integers(1, 8))
+def test_closure_agrees_with_brute_force(is_searched, edges, links_of_a_hub):
+    closure, accepted = searched(edges, links_of_a_hub) if is_searched else Closure(), []
     for edge in edges:
         assert closure.add(*edge) == bool(models(4, [*accepted, edge]))
         accepted += [edge] if models(4, [*accepted, edge]) else []
     for (source, target), relation in product(product(range(4), repeat=2), Relation):
         assert closure.entails(source, target, relation) == entailed(4, accepted, (source, target, relation))
         assert closure.allows(source, target, relation) == bool(models(4, [*accepted, (source, target, relation)]))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_searched_closure_agrees_with_the_stored_one(seed):
+    """On links between neighbours and to a hub, of which some are true of a time line and the rest are noise."""
+    chance, relations = random.Random(seed), list(Relation)
+    spans = [(start := node // 2 + chance.randrange(4), start + chance.randrange(1, 4)) for node in range(40)]
+    pairs = [(a, b) for a, b in permutations(range(40), 2) if (abs(a - b) < 4 or b == 20) and chance.random() < 0.4]
+    edges = [
+        (
+            a,
+            b,
+            chance.choice([r for r in relations if HOLDS[r](*spans[a], *spans[b]) or chance.random() < seed % 3 / 20]),
+        )
+        for a, b in (chance.sample(pairs, len(pairs)) if seed % 2 else pairs)
+    ]
+    stored, found = Closure(), searched(edges, 12)
+    assert reduction(edges, found) == reduction(edges, stored)
+    assert all(found.possible(*pair) == stored.possible(*pair) for pair in combinations(range(41), 2))
 
 
 @given(edge_lists(), edge_lists())
@@ -51,7 +80,7 @@ def test_contradiction_is_a_smallest_unsatisfiable_set(edges):
 
 @given(edge_lists().filter(lambda edges: models(4, edges)))
 def test_reduction_drops_just_what_earlier_links_imply(edges):
-    assert reduction(edges)[0] == [edge for n, edge in enumerate(edges) if not entailed(4, edges[:n], edge)]
+    assert reduction(edges, Closure()) == [edge for n, edge in enumerate(edges) if not entailed(4, edges[:n], edge)]
 
 
 @pytest.mark.parametrize("scheme", [INTERVAL, START_POINT])
