@@ -1,13 +1,14 @@
 """Parsing a document and adding the events, times and attributes that it lacks."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from temporal_sp.document.records import Document
 from temporal_sp.document.zones import zoned
 from temporal_sp.language.events import EventTagger, shipped_tagger
 from temporal_sp.language.finders import EVENT_FINDERS, TIME_FINDERS
-from temporal_sp.language.parsing import Parsed, Words, parse
+from temporal_sp.language.parsing import Parsed, Words, parse, parse_together
 from temporal_sp.language.pipeline import DEFAULT_PIPELINE, load_pipeline
 from temporal_sp.language.prose import Prose
 from temporal_sp.language.times.finder import fill_values
@@ -59,6 +60,13 @@ class Annotator:
             events = EVENT_FINDERS.named(self.event_finder)(document, words, tagger, self.scorer)
             return Parsed(replace(document, events=events), words)
         return Parsed(replace(document, events=tagger.describe(document, words)), words)
+
+
+def words_of_each(documents: Sequence[Document], spacy_model: str) -> list[Words]:
+    """The `words` that an `Annotator` would find for each, in less time."""
+    proses = [Prose.of(document) for document in documents]
+    found = parse_together([prose.text for prose in proses], load_pipeline(spacy_model)) if proses else []
+    return [prose.words_outward(words) for prose, words in zip(proses, found, strict=True)]
 
 
 def _warn_unless_english(document: Document, words: Words) -> None:

@@ -2,8 +2,8 @@
 
 They are half of spaCy's time. Its own library, BLIS, has plain C kernels with a third of the speed for processors
 that it does not know, such as AMD's Zen 3. The last bits of NumPy's products depend on the shape of the matrices and
-on the number of threads. So that a document's parse depends on the document alone, it is never batched with others,
-and it gets one thread.
+on the number of threads. So that a document's parse depends on the document alone, these products never hold the
+rows of another, and they get one thread.
 """
 
 from contextlib import AbstractContextManager, nullcontext

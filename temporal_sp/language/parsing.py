@@ -1,7 +1,7 @@
 """A document together with its spaCy parse."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from temporal_sp.document.records import Document
-from temporal_sp.language.blas import one_thread
 from temporal_sp.language.lemmas import Lemmas, lemmas_of
 from temporal_sp.runtime.arrays import Ints
+from temporal_sp.runtime.groups import groups
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
 # The parser's memory grows with the text it is given at once, so longer texts go in pieces.
-_PIECE_CHARACTERS = 20_000
+_PIECE_CHARACTERS, _TOKENS_AT_ONCE = 20_000, 8_000
 _BREAKS = (re.compile(r"\n\s*\n\s*"), re.compile(r"[.!?]['\"”’]*\s+(?=[A-Z])"), re.compile(r"\s+"))
 _PARAGRAPH = re.compile(r"\n\s*\n")
 # Control characters, zero-width spaces and stray byte order marks part words as spaces do.
@@ -118,24 +118,39 @@ def parse(text: str, nlp: "Language") -> Words:
     The pipeline sees single spaces only: it was not trained on line breaks, and so a file gives the same parse
     however its lines are wrapped or ended. A blank line always ends a sentence.
     """
-    words = Words([], [], [], [], [], [], [], [], [], [])
-    lemmas = lemmas_of(nlp)
-    for offset, piece in _pieces(text):
-        chunks = list(_WORD.finditer(piece))
-        if not chunks:
-            continue
-        tokens = nlp.make_doc(" ".join(chunk[0] for chunk in chunks))
-        original = np.array([chunk.start() for chunk in chunks])
-        squeezed = np.cumsum([0, *(len(chunk[0]) + 1 for chunk in chunks[:-1])])
-        starts = tokens.to_array("IDX").astype(np.int64)
-        starts += (original - squeezed)[np.searchsorted(squeezed, starts, side="right") - 1]
-        for token in np.searchsorted(starts, [gap.end() for gap in _PARAGRAPH.finditer(piece)]).tolist():
-            if token < len(tokens):
-                tokens[token].is_sent_start = True
-        with one_thread():
-            tokens = nlp(tokens, disable=lemmas.skipped)
-        _extend(words, tokens, starts + offset, lemmas)
-    return words
+    return parse_together([text], nlp)[0]
+
+
+def parse_together(texts: Sequence[str], nlp: "Language") -> list[Words]:
+    """As `parse` of each text, in less time."""
+    from temporal_sp.language.lockstep import run_in_lockstep
+
+    found, lemmas = [Words([], [], [], [], [], [], [], [], [], []) for _ in texts], lemmas_of(nlp)
+    pieces = (
+        (words, *_tokenised(piece, offset, nlp))
+        for words, text in zip(found, texts, strict=True)
+        for offset, piece in _pieces(text)
+        if _WORD.search(piece)
+    )
+    for group in groups(pieces, lambda piece: len(piece[1]), _TOKENS_AT_ONCE):
+        parses = run_in_lockstep(nlp, [tokens for _, tokens, _ in group], lemmas.skipped)
+        for (words, _, starts), tokens in zip(group, parses, strict=True):
+            _extend(words, tokens, starts, lemmas)
+    return found
+
+
+def _tokenised(piece: str, offset: int, nlp: "Language") -> tuple["Doc", Ints]:
+    """With where each token starts in the whole text."""
+    chunks = list(_WORD.finditer(piece))
+    tokens = nlp.make_doc(" ".join(chunk[0] for chunk in chunks))
+    original = np.array([chunk.start() for chunk in chunks])
+    squeezed = np.cumsum([0, *(len(chunk[0]) + 1 for chunk in chunks[:-1])])
+    starts = tokens.to_array("IDX").astype(np.int64)
+    starts += (original - squeezed)[np.searchsorted(squeezed, starts, side="right") - 1]
+    for token in np.searchsorted(starts, [gap.end() for gap in _PARAGRAPH.finditer(piece)]).tolist():
+        if token < len(tokens):
+            tokens[token].is_sent_start = True
+    return tokens, starts + offset
 
 
 def words_of(tokens: "Doc") -> Words:

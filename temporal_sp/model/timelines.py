@@ -15,9 +15,10 @@ from temporal_sp.formats.dates import date_value
 from temporal_sp.formats.json_document import parse_json
 from temporal_sp.formats.reading import sources
 from temporal_sp.formats.source import ReadOptions, Source
-from temporal_sp.language.annotator import Annotator
-from temporal_sp.language.parsing import Parsed
+from temporal_sp.language.annotator import words_of_each
+from temporal_sp.language.parsing import Parsed, Words
 from temporal_sp.language.summaries import summarised
+from temporal_sp.model.batch import GROUP_WEIGHT, parsed_ahead, weight
 from temporal_sp.model.model import Model, load
 from temporal_sp.reasoning.timeline.building import build_timeline
 from temporal_sp.reasoning.timeline.edits import Edit, parsed_edits
@@ -39,16 +40,18 @@ def is_ready(document: Document) -> bool:
 
 @dataclass(frozen=True)
 class Preparer:
-    """What a worker does with each document. A document's own links are used; if it has none, they are predicted."""
+    """What a worker does with documents. A document's own links are used; if it has none, they are predicted."""
 
     model: Model
     options: Mapping[str, Any] = field(default_factory=dict)
 
-    def __call__(self, document: Document | Failure) -> Document | Failure:
-        return document if isinstance(document, Failure) or is_ready(document) else attempt(self._prepared, document)
+    def __call__(self, documents: Sequence[Document | Failure]) -> Iterator[Document | Failure]:
+        raw = [None if isinstance(document, Failure) or is_ready(document) else document for document in documents]
+        for document, unready, words in zip(documents, raw, parsed_ahead(raw, self.model), strict=True):
+            yield document if unready is None else attempt(self._prepared, unready, words)
 
-    def _prepared(self, document: Document) -> Document:
-        words = Annotator(self.model.spacy_model, find=False)(replace(document, events=())).words
+    def _prepared(self, document: Document, words: Words | None) -> Document:
+        words = words_of_each([document], self.model.spacy_model)[0] if words is None else words
         if not document.links and not document.prediction:
             profile = self.options.get("profile") or self.model.timeline_profile
             document = self.model.predict(
@@ -64,7 +67,7 @@ def prepared(
 ) -> Iterator[tuple[Source, Document | Failure]]:
     """In order. Files are read here, so workers need no shared disk."""
     names, loading = tee(found)
-    for document in workers.map(preparer, (attempt(source.load) for source in loading)):
+    for document in workers.map_groups(preparer, (attempt(source.load) for source in loading), weight, GROUP_WEIGHT):
         yield next(names), document
 
 
