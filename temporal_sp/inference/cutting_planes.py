@@ -9,7 +9,7 @@ from temporal_sp.inference.cycles import cycle_rows
 from temporal_sp.inference.greedy import best_effort
 from temporal_sp.inference.problem import Budget, Decoded, Problem
 from temporal_sp.inference.relaxation import Outcome, Relaxation
-from temporal_sp.inference.rows import TOLERANCE, Rows, triangle_rows
+from temporal_sp.inference.rows import Rows, triangle_rows
 from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.runtime.errors import ContradictionError
 
@@ -40,12 +40,12 @@ def solve_by_cutting_planes(
         if (outcome := relaxation.solve(budget)) is not Outcome.SOLVED:
             break
         shares, least_cost = relaxation.shares(), relaxation.cost
-        if shares.max(axis=1).min() < 1 - TOLERANCE:
-            if rows := triangle_rows(problem, shares.argmax(axis=1), shares):
+        if not relaxation.is_whole(shares):
+            if rows := triangle_rows(problem, relaxation.labels(shares), shares):
                 continue
             if (outcome := branching.round(shares)) is not Outcome.SOLVED:
                 break
-        labels = shares.argmax(axis=1)
+        labels = relaxation.labels(shares)
         if not (rows := _broken_rows(problem, labels)):
             return problem.answer(scores, labels)
     if outcome is Outcome.INFEASIBLE:

@@ -34,10 +34,11 @@ def _implying(scheme: Scheme, early: int, late: int, strict: bool) -> int:
 
 def _label_edges(problem: Problem, labels: Ints) -> PointGraph:
     """The labels on end points, in the order of their pairs, which own them."""
-    orders = _orders(problem.scheme)[labels]
-    owner, slot = np.nonzero(orders[:, :, 0] >= 0)
-    early, late, strict = orders[owner, slot].T
-    early, late = (2 * problem.pairs[owner, point >> 1] + (point & 1) for point in (early, late))
+    orders = _orders(problem.scheme)
+    width = orders.shape[1]
+    owner, slot = np.divmod((orders[:, :, 0] >= 0).take(labels, axis=0).ravel().nonzero()[0], width)
+    early, late, strict = orders.reshape(-1, 3).T.take(width * labels.take(owner) + slot, axis=1)
+    early, late = (2 * problem.pairs.take(2 * owner + (point >> 1)) + (point & 1) for point in (early, late))
     return PointGraph(2 * problem.nodes, early, late, strict == 1, owner)
 
 

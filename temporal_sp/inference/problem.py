@@ -104,7 +104,7 @@ class Problem:
         wanted = first[ij] * self.nodes + second[jk]
         # (i, k) sorts before (j, k), so the search never runs off the end.
         ik = np.searchsorted(keys, wanted)
-        return np.stack([ij, jk, ik])[:, keys[ik] == wanted]
+        return np.stack([ij, jk, ik]).compress(keys[ik] == wanted, axis=1)
 
     def broken(self, labels: Ints) -> Ints:
         """The triangles whose labels the table forbids."""

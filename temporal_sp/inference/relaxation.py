@@ -6,7 +6,7 @@ import highspy
 import numpy as np
 
 from temporal_sp.inference.problem import Budget
-from temporal_sp.inference.rows import Rows, members
+from temporal_sp.inference.rows import TOLERANCE, Rows, members
 from temporal_sp.runtime.arrays import Floats, Ints, distinct
 
 # What starting a solve costs, in iterations, so that many tiny solves also reach the work limit. Past an article's
@@ -109,8 +109,19 @@ class Relaxation:
         values = self.values if values is None else values
         shares = np.zeros(self.loss.shape)
         shares.ravel()[self._cells[: len(values)]] = values
-        shares[np.arange(len(shares)), self.base] = 1 - shares.sum(axis=1)
+        left = np.ones(len(shares))
+        left[self._entered] -= shares[self._entered].sum(axis=1)
+        shares[np.arange(len(shares)), self.base] = left
         return shares
+
+    def is_whole(self, shares: Floats) -> bool:
+        return bool(shares[self._entered].max(axis=1).min() >= 1 - TOLERANCE)
+
+    def labels(self, shares: Floats) -> Ints:
+        """Each pair's label with the largest share. In a long document, few pairs have entered."""
+        labels = self.base.copy()
+        labels[self._entered] = shares[self._entered].argmax(axis=1)
+        return labels
 
     def stakes(self) -> Floats:
         """How much hangs on each column: the number of rows on its pair. Branching there settles the most."""

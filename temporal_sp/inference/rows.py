@@ -110,7 +110,7 @@ def triangle_rows(problem: Problem, labels: Ints, shares: Floats | None = None) 
     """
     boxes = _boxes(problem.table.tobytes(), len(problem.table))
     triangles = problem.triangles
-    size, sides = len(problem.table), labels.astype(np.int32).take(triangles)
+    size, sides = len(problem.table), labels.astype(np.min_scalar_type(problem.table.size)).take(triangles)
     cells = (sides[0] * size + sides[1]) * size + sides[2]
     broken = (~problem.table).take(cells)
     found, chosen = [], []
@@ -126,7 +126,8 @@ def triangle_rows(problem: Problem, labels: Ints, shares: Floats | None = None) 
             over = left[np.arange(len(batch)), worst] > 2 + 10 * TOLERANCE
             found.append(batch[over])
             chosen.append(worst[over])
-    found.append(triangles.compress(broken, axis=1).T)
-    chosen.append(boxes.largest_around.take(cells[broken]))
+    whole = broken.nonzero()[0]
+    found.append(triangles.take(whole, axis=1).T)
+    chosen.append(boxes.largest_around.take(cells[whole]))
     pairs = np.concatenate(found)
     return Rows(np.full(len(pairs), 3), pairs.ravel(), boxes.sets[np.concatenate(chosen)].ravel())
