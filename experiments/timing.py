@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from statistics import mean
 from typing import NamedTuple
 
-_TURN, _POLL = 0.25, 0.002
+_TURN, _POLL = 0.25, 0.005
 
 
 class Cost(NamedTuple):
@@ -25,7 +25,8 @@ class Cost(NamedTuple):
 class _Runner:
     """Runs Python with some arguments over and over, a turn at a time."""
 
-    def __init__(self, arguments: Sequence[object]) -> None:
+    def __init__(self, arguments: Sequence[object], share: float) -> None:
+        self._turn = _TURN * share
         self.command = [sys.executable, *map(str, arguments)]
         self.costs: list[Cost] = []
         self._process: subprocess.Popen[bytes] | None = None
@@ -39,7 +40,7 @@ class _Runner:
             silent = subprocess.DEVNULL
             self._process = subprocess.Popen(self.command, stdout=silent, stderr=silent, process_group=0)
             self._seconds = 0.0
-        while not (ended := os.wait4(self._process.pid, os.WNOHANG))[0] and time.perf_counter() - start < _TURN:
+        while not (ended := os.wait4(self._process.pid, os.WNOHANG))[0] and time.perf_counter() - start < self._turn:
             time.sleep(_POLL)
         self._seconds += time.perf_counter() - start
         pid, status, usage = ended
@@ -58,9 +59,12 @@ class _Runner:
             self._process.wait()
 
 
-def costs(*commands: Sequence[object], runs: int = 1) -> list[Cost]:
-    """The mean cost of each list of Python's arguments. Quick ones repeat until the slowest has run `runs` times."""
-    runners = [_Runner(command) for command in commands]
+def costs(*commands: Sequence[object], runs: int = 1, shares: Sequence[float] = ()) -> list[Cost]:
+    """The mean cost of each list of Python's arguments. Quick ones repeat until the slowest has run `runs` times.
+
+    `shares` scales the turns. With a rough guess at the costs, all end together and little has to be repeated.
+    """
+    runners = [_Runner(*each) for each in zip(commands, shares or [1] * len(commands), strict=True)]
     try:
         while any(len(runner.costs) < runs for runner in runners):
             for runner in runners:

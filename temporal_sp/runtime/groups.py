@@ -21,10 +21,18 @@ def groups(items: Iterable[Item], weight: Callable[[Item], int], most: int, work
             group.append(waiting.popleft()[0])
         return group
 
-    for item in items:
-        waiting.append((item, weight(item)))
-        left += waiting[-1][1]
-        while left >= shares * most:
+    def rest() -> Iterator[list[Item]]:
+        while waiting:
             yield taken()
-    while waiting:
-        yield taken()
+
+    try:
+        for item in items:
+            waiting.append((item, weight(item)))
+            left += waiting[-1][1]
+            while left >= shares * most:
+                yield taken()
+    # What came before an error in the stream is still dealt with.
+    except Exception:
+        yield from rest()
+        raise
+    yield from rest()

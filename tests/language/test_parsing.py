@@ -1,9 +1,15 @@
+from contextvars import ContextVar
+from functools import partial
+from itertools import accumulate
+
+import numpy as np
 import pytest
 import spacy
+from thinc.api import NumpyOps
 from threadpoolctl import threadpool_limits
 
 import temporal_sp as tsp
-from temporal_sp.language import lemmas, parsing, pipeline
+from temporal_sp.language import lemmas, lockstep, parsing, pipeline
 from temporal_sp.language.parsing import parse, words_of
 from temporal_sp.runtime.errors import UnavailableError
 
@@ -58,6 +64,34 @@ def test_the_number_of_blas_threads_does_not_change_a_bit_of_the_parsers_input(n
         with threadpool_limits(threads):
             parse(tsp.corpus("sample:dev")[0].text, nlp)
     assert tensors[0] == tensors[1]
+
+
+def test_texts_parsed_together_get_each_bit_that_they_get_alone(nlp, monkeypatch):
+    texts = [document.text for document in tsp.corpus("sample:dev")][:3] + ["", "Rain", " \n", TEXT]
+    alone = [parse(text, nlp) for text in texts]
+    monkeypatch.setattr(parsing, "_TOKENS_AT_ONCE", sum(map(len, alone)) * 2 // 3)
+    assert parsing.parse_together(texts, nlp) == alone
+
+    tokens = [nlp(text) for text in texts if text.strip()]
+    model, lengths = nlp.get_pipe("parser").model, [0, *accumulate(map(len, tokens))]
+    apart = [model.predict([each]).tokvecs for each in tokens]
+    monkeypatch.setattr(lockstep, "_bounds", ContextVar("bounds", default=lengths))
+    assert model.predict(tokens).tokvecs.tobytes() == np.concatenate(apart).tobytes()
+
+
+def test_blis_works_out_a_row_of_the_parsers_scores_alike_whatever_stands_beside_it(nlp):
+    weights = nlp.get_pipe("parser").model.get_ref("upper").get_param("W")
+    rows = np.random.default_rng(0).standard_normal((40, weights.shape[1]), dtype=np.float32)
+    product = partial(NumpyOps(use_blis=True).gemm, y=weights, trans2=True)
+    alone = np.concatenate([product(row[None]) for row in rows])
+    assert all(product(rows[:count]).tobytes() == alone[:count].tobytes() for count in range(2, len(rows) + 1))
+
+
+def test_a_pipeline_that_goes_on_after_its_parser_is_run_as_it_stands():
+    other = spacy.load(pipeline.locate_pipeline(pipeline.DEFAULT_PIPELINE), exclude=["ner", "senter", "strings"])
+    other.add_pipe("merge_noun_chunks")
+    texts = ["The old mill closed.", "A long night began."]
+    assert [words.texts[0] for words in parsing.parse_together(texts, other)] == ["The old mill", "A long night"]
 
 
 def test_a_long_run_forgets_its_words_and_parses_as_before(monkeypatch):
