@@ -44,12 +44,12 @@ class _Predicting(NumpyOps):
 
 def _shared_parser(nlp: Language, skipped: Sequence[str]) -> str | None:
     """The last component, if it is a parser that can take several texts. Its layers then have a row for each token."""
-    name, parser = [entry for entry in nlp.pipeline if entry[0] not in skipped][-1]
+    name, parser = [entry for entry in nlp.pipeline if entry[0] not in skipped][-1] if nlp.pipeline else ("", None)
     if type(parser) is not DependencyParser or parser.cfg["beam_width"] != 1 or parser.model.attrs["unseen_classes"]:
         return None
     models = (model for _, component in nlp.pipeline if isinstance(model := getattr(component, "model", None), Model))
     layers = [layer for model in models for layer in model.walk()]
-    listens = any(isinstance(layer, Tok2VecListener) for layer in parser.model.walk())
+    listens = isinstance(parser.model.get_ref("tok2vec").layers[0], Tok2VecListener)
     if not listens or not all(isinstance(layer.ops, NumpyOps) and layer.ops.name == "numpy" for layer in layers):
         return None
     ops = _Predicting()

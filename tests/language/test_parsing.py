@@ -67,10 +67,11 @@ def test_the_number_of_blas_threads_does_not_change_a_bit_of_the_parsers_input(n
 
 
 def test_texts_parsed_together_get_each_bit_that_they_get_alone(nlp, monkeypatch):
-    texts = [document.text for document in tsp.corpus("sample:dev")][:3] + ["", "Rain", " \n", TEXT]
+    texts = ["", "Rain", " \n", TEXT, *(document.text for document in tsp.corpus("sample:dev"))]
     alone = [parse(text, nlp) for text in texts]
     monkeypatch.setattr(parsing, "_TOKENS_AT_ONCE", sum(map(len, alone)) * 2 // 3)
     assert parsing.parse_together(texts, nlp) == alone
+    assert lockstep._parsers[nlp] == "parser"
 
     tokens = [nlp(text) for text in texts if text.strip()]
     model, lengths = nlp.get_pipe("parser").model, [0, *accumulate(map(len, tokens))]
