@@ -10,7 +10,7 @@ from temporal_sp.graph.points import GIVEN, PointGraph
 from temporal_sp.graph.schemes import Scheme
 from temporal_sp.inference.problem import Problem
 from temporal_sp.inference.rows import Rows
-from temporal_sp.runtime.arrays import Ints
+from temporal_sp.runtime.arrays import Ints, distinct
 
 _TRIES = 40
 _WINDOW = 600
@@ -34,17 +34,18 @@ def _implying(scheme: Scheme, early: int, late: int, strict: bool) -> int:
 
 def _label_edges(problem: Problem, labels: Ints) -> PointGraph:
     """The labels on end points, in the order of their pairs, which own them."""
-    orders = _orders(problem.scheme)[labels]
-    owner, slot = np.nonzero(orders[:, :, 0] >= 0)
-    early, late, strict = orders[owner, slot].T
-    early, late = (2 * problem.pairs[owner, point >> 1] + (point & 1) for point in (early, late))
+    orders = _orders(problem.scheme)
+    width = orders.shape[1]
+    owner, slot = np.divmod((orders[:, :, 0] >= 0).take(labels, axis=0).ravel().nonzero()[0], width)
+    early, late, strict = orders.reshape(-1, 3).T.take(width * labels.take(owner) + slot, axis=1)
+    early, late = (2 * problem.pairs.take(2 * owner + (point >> 1)) + (point & 1) for point in (early, late))
     return PointGraph(2 * problem.nodes, early, late, strict == 1, owner)
 
 
 def _in_context(problem: Problem, edges: PointGraph, whole: bool) -> PointGraph:
     """Some label edges, first, with what is given: all of it, or what concerns their nodes."""
     given = problem.given
-    nodes = np.arange(problem.nodes) if whole else np.unique(np.concatenate([edges.early, edges.late]) >> 1)
+    nodes = np.arange(problem.nodes) if whole else distinct(np.concatenate([edges.early, edges.late]) >> 1)
     graph = edges + PointGraph.of_orders(2 * nodes, 2 * nodes + 1)
     return given.with_dates(graph + (given.graph if whole else given.edges_of(nodes))) if given else graph
 
@@ -60,7 +61,7 @@ def cycle_rows(problem: Problem, labels: Ints) -> Rows:
 
 
 def _cycles(problem: Problem, graph: PointGraph) -> Iterator[tuple[PointGraph, list[int]]]:
-    """Cycles within overlapping windows of the label edges, widened until some are found.
+    """Cycles of a graph whose edges are all tangled, within overlapping windows that widen until some are found.
 
     In a long document the dates tie all contradictions into one component. Windows find cuts all along it in one
     round, at a cost that grows linearly.
@@ -74,7 +75,7 @@ def _cycles(problem: Problem, graph: PointGraph) -> Iterator[tuple[PointGraph, l
                 yield part, cycle
         window *= 4
     if not found:
-        yield from ((graph, cycle) for cycle in graph.cycles(_TRIES))
+        yield from ((graph, cycle) for cycle in graph.cycles_among(np.arange(len(graph.early)), _TRIES))
 
 
 def _cut(problem: Problem, graph: PointGraph, cycle: list[int]) -> tuple[tuple[int, int], ...]:

@@ -1,7 +1,7 @@
 """A document together with its spaCy parse."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from temporal_sp.document.records import Document
-from temporal_sp.language.blas import one_thread
 from temporal_sp.language.lemmas import Lemmas, lemmas_of
 from temporal_sp.runtime.arrays import Ints
+from temporal_sp.runtime.groups import groups
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
 # The parser's memory grows with the text it is given at once, so longer texts go in pieces.
-_PIECE_CHARACTERS = 20_000
+_PIECE_CHARACTERS, _TOKENS_AT_ONCE = 20_000, 8_000
 _BREAKS = (re.compile(r"\n\s*\n\s*"), re.compile(r"[.!?]['\"”’]*\s+(?=[A-Z])"), re.compile(r"\s+"))
 _PARAGRAPH = re.compile(r"\n\s*\n")
 # Control characters, zero-width spaces and stray byte order marks part words as spaces do.
@@ -57,6 +57,15 @@ class Words:
         return children
 
     @cached_property
+    def _offsets(self) -> Ints:
+        return np.array([self.starts, self.ends], dtype=np.int64)
+
+    def overlapping(self, spans: Ints) -> tuple[Ints, Ints]:
+        """For [spans, 2] of offsets, the first token that each overlaps, and one past the last."""
+        starts, ends = self._offsets
+        return ends.searchsorted(spans[:, 0], side="right"), starts.searchsorted(spans[:, 1])
+
+    @cached_property
     def grammars(self) -> dict[int, Any]:
         """Where `grammar` keeps its answers, which the time finder, the event tagger and the features all ask for."""
         return {}
@@ -80,8 +89,9 @@ class Parsed:
     def spans(self) -> Ints:
         """[nodes, 2]: first token and one past the last. The creation time has (-1, -1)."""
         offsets = np.array([(node.start, node.end) for node in self.document.nodes], dtype=np.int64).reshape(-1, 2)
-        first = np.minimum(np.searchsorted(self.words.ends, offsets[:, 0], side="right"), len(self.words) - 1)
-        spans = np.stack([first, np.maximum(np.searchsorted(self.words.starts, offsets[:, 1]), first + 1)], axis=1)
+        first, last = self.words.overlapping(offsets)
+        first = np.minimum(first, len(self.words) - 1)
+        spans = np.array([first, np.maximum(last, first + 1)]).T
         if self.document.dct:
             spans[-1] = -1
         return spans
@@ -99,7 +109,8 @@ class Parsed:
     @cached_property
     def sentences(self) -> Ints:
         """The sentence of each node; -1 for the creation time."""
-        return np.array([*self.words.sentences, -1], dtype=np.int64)[self.main_tokens]
+        sentences = self.words.sentences
+        return np.array([sentences[token] if token >= 0 else -1 for token in self.main_tokens.tolist()], dtype=np.int64)
 
 
 def parse(text: str, nlp: "Language") -> Words:
@@ -108,24 +119,39 @@ def parse(text: str, nlp: "Language") -> Words:
     The pipeline sees single spaces only: it was not trained on line breaks, and so a file gives the same parse
     however its lines are wrapped or ended. A blank line always ends a sentence.
     """
-    words = Words([], [], [], [], [], [], [], [], [], [])
-    lemmas = lemmas_of(nlp)
-    for offset, piece in _pieces(text):
-        chunks = list(_WORD.finditer(piece))
-        if not chunks:
-            continue
-        tokens = nlp.make_doc(" ".join(chunk[0] for chunk in chunks))
-        original = np.array([chunk.start() for chunk in chunks])
-        squeezed = np.cumsum([0, *(len(chunk[0]) + 1 for chunk in chunks[:-1])])
-        starts = tokens.to_array("IDX").astype(np.int64)
-        starts += (original - squeezed)[np.searchsorted(squeezed, starts, side="right") - 1]
-        for token in np.searchsorted(starts, [gap.end() for gap in _PARAGRAPH.finditer(piece)]).tolist():
-            if token < len(tokens):
-                tokens[token].is_sent_start = True
-        with one_thread():
-            tokens = nlp(tokens, disable=lemmas.skipped)
-        _extend(words, tokens, starts + offset, lemmas)
-    return words
+    return parse_together([text], nlp)[0]
+
+
+def parse_together(texts: Sequence[str], nlp: "Language") -> list[Words]:
+    """As `parse` of each text, in less time."""
+    from temporal_sp.language.lockstep import run_in_lockstep
+
+    found, lemmas = [Words([], [], [], [], [], [], [], [], [], []) for _ in texts], lemmas_of(nlp)
+    pieces = (
+        (words, *_tokenised(piece, offset, nlp))
+        for words, text in zip(found, texts, strict=True)
+        for offset, piece in _pieces(text)
+        if _WORD.search(piece)
+    )
+    for group in groups(pieces, lambda piece: len(piece[1]), _TOKENS_AT_ONCE):
+        parses = run_in_lockstep(nlp, [tokens for _, tokens, _ in group], lemmas.skipped)
+        for (words, _, starts), tokens in zip(group, parses, strict=True):
+            _extend(words, tokens, starts, lemmas)
+    return found
+
+
+def _tokenised(piece: str, offset: int, nlp: "Language") -> tuple["Doc", Ints]:
+    """With where each token starts in the whole text."""
+    chunks = list(_WORD.finditer(piece))
+    tokens = nlp.make_doc(" ".join(chunk[0] for chunk in chunks))
+    original = np.array([chunk.start() for chunk in chunks])
+    squeezed = np.cumsum([0, *(len(chunk[0]) + 1 for chunk in chunks[:-1])])
+    starts = tokens.to_array("IDX").astype(np.int64)
+    starts += (original - squeezed)[np.searchsorted(squeezed, starts, side="right") - 1]
+    for token in np.searchsorted(starts, [gap.end() for gap in _PARAGRAPH.finditer(piece)]).tolist():
+        if token < len(tokens):
+            tokens[token].is_sent_start = True
+    return tokens, starts + offset
 
 
 def words_of(tokens: "Doc") -> Words:
@@ -159,7 +185,9 @@ def _extend(words: Words, tokens: "Doc", starts: Ints, rules: Lemmas | None = No
     numbers = np.full(len(tokens), -1)
     numbers[kept] = len(words) + np.arange(len(kept))
     parents = numbers[kept + table[kept, 6].astype(np.int64)]
-    sentences = np.unique(np.cumsum(table[:, 7] == 1)[kept], return_inverse=True)[1]
+    # A sentence of white space alone gets no number.
+    counts = (table[:, 7] == 1).cumsum()[kept]
+    sentences = (counts != np.concatenate([counts[:1], counts[:-1]])).cumsum()
     words.sentences.extend((sentences + (words.sentences[-1] + 1 if words.sentences else 0)).tolist())
     # A word that hangs from white space becomes a root.
     words.parents.extend(np.where(parents < 0, numbers[kept], parents).tolist())
