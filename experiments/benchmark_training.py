@@ -1,4 +1,4 @@
-"""CPU time and peak memory of `tsp learn` and `tsp codl`, each in one process, with the test score of its model."""
+"""CPU time and peak memory of `tsp learn`, in one process, with the test score of its model."""
 
 import tempfile
 from pathlib import Path
@@ -12,7 +12,6 @@ from experiments.timing import costs
 COMMANDS = {
     "learn --method ibt --train tbdense:train --dev tbdense:dev": "tbdense:test",
     "learn --method ibt --train te3": "te3:test",
-    "codl --unlabeled silver --rounds 1": "tbdense:test",
 }
 
 

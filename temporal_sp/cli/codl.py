@@ -18,6 +18,7 @@ from temporal_sp.cli.options import (
     usage,
     worker_options,
 )
+from temporal_sp.scorers.registry import RECIPES
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +29,14 @@ log = logging.getLogger(__name__)
 )
 @model_options
 @click.option("--train", metavar="CORPUS", multiple=True, help="Start from a model trained on this, not from --model.")
-@click.option("--dev", metavar="CORPUS", multiple=True, help="Keep the round that scores best here, not the last.")
+@click.option("--dev", metavar="CORPUS", multiple=True, help="Try both recipes, and keep what scores best here.")
 @click.option("--pairs", type=FILE, help="A pair list that replaces the links of your own --train and --dev files.")
 @click.option("--teacher", metavar="NAME|FILE", help="Let this model, such as `encoder`, do the labelling.")
-@click.option("--gamma", type=click.FloatRange(0, 1), help="The old weights' share in each round.  [default: 0.7]")
-@click.option("--rounds", type=click.IntRange(min=1), help="At most this many rounds.  [default: 3]")
+@click.option(
+    "--recipe", type=click.Choice(RECIPES), help="Learn only new features, or mix all weights as the paper does."
+)
+@click.option("--gamma", type=click.FloatRange(0, 1), help="The old weights' share; implies paper.  [default: 0.7]")
+@click.option("--rounds", type=click.IntRange(min=1), help="At most this many rounds of mixing.  [default: 3]")
 @scheme_option
 @model_output_options("codl.tsp")
 @seed_option
@@ -41,7 +45,10 @@ log = logging.getLogger(__name__)
 def codl(
     unlabeled: tuple[str, ...], train: tuple[str, ...], dev: tuple[str, ...], output: Path, force: bool, **given: Any
 ) -> None:
-    """Adapt a model to unlabelled text: label it under the constraints, learn from that, mix, and repeat."""
+    """Adapt a model to unlabelled text: label it under the constraints, and learn from the sure links.
+
+    Where that gains nothing, the model that is written has the old weights.
+    """
     require_writable(output, force)
     if train and given["model_name"]:
         raise click.UsageError("give either --model or --train, not both")
@@ -75,6 +82,6 @@ def codl(
             f"the profile {name} of {model.name} has no {given['scheme']} labels, and unlabelled text cannot teach "
             "them; give a model from `tsp learn --from`, or --train"
         )
-    options = {key: given[key] for key in ("gamma", "rounds", "date_order") if given[key] is not None}
+    options = {key: given[key] for key in ("recipe", "gamma", "rounds", "date_order") if given[key] is not None}
     adaptation.codl(texts, model, dev=held, profile=name, teacher=teacher, **options, **shared).save(output)
     finish(output, raw.failed + gold.failed)

@@ -1,28 +1,26 @@
-"""From a model and unlabelled text to an adapted model."""
+"""From a model and unlabelled text to an adapted model, or to the same one where nothing is gained."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import chain
 from typing import TypeVar
 
-from temporal_sp.document.records import Document
-from temporal_sp.graph.schemes import scheme_of
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
-from temporal_sp.language.parsing import Parsed
+from temporal_sp.language.parsing import Parsed, Words
 from temporal_sp.model.model import Model, load
-from temporal_sp.runtime.arrays import Ints
 from temporal_sp.runtime.errors import InputError
-from temporal_sp.runtime.failures import Failure, attempt
 from temporal_sp.runtime.workers.pool import Workers
 from temporal_sp.scorers.compact.scorer import CompactScorer
+from temporal_sp.scorers.registry import RECIPES
 from temporal_sp.scorers.scorer import Scorer
-from temporal_sp.scorers.sparse.extraction import Extractor
 from temporal_sp.scorers.sparse.linear import SparseScorer
 from temporal_sp.training.calibration import HeldOut, sweep
-from temporal_sp.training.codl import Unlabelled, closed_labels, codl_rounds, student_recipe
+from temporal_sp.training.codl import Round, codl_rounds, student_recipe
 from temporal_sp.training.learn import Corpora, corpora_of
+from temporal_sp.training.lessons import Preparer, Teacher
+from temporal_sp.training.new_features import NewFeatures
 
 log = logging.getLogger(__name__)
 
@@ -31,32 +29,18 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class _Preparer:
-    """All that needs a document's parse, so that it is parsed once."""
+class _Candidate:
+    """`update` is `none`, `new features` or `mixed`, which is the paper's. `note` is for the log."""
 
-    annotator: Annotator
-    profile: Profile
-    extractor: Extractor
-    teacher: tuple[Scorer, Profile] | None
+    scorer: SparseScorer
+    round: int
+    update: str
+    note: str
 
-    def __call__(self, document: Document) -> tuple[Unlabelled, Ints | None] | None:
-        result = attempt(self._prepare, replace(document, links=(), pairs=None))
-        if isinstance(result, Failure):
-            log.warning("%s; it is skipped", result.message(document.id))
-            return None
-        return result
-
-    def _prepare(self, document: Document) -> tuple[Unlabelled, Ints | None] | None:
-        parsed = self.annotator(document)
-        if len(parsed.document.nodes) < 2 or not len(parsed.words):
-            return None
-        unlabelled = Unlabelled.of(parsed, self.profile, self.extractor)
-        if self.teacher is None or not len(unlabelled.task.pairs):
-            return (unlabelled, None) if len(unlabelled.task.pairs) else None
-        scorer, profile = self.teacher
-        return unlabelled, closed_labels(
-            unlabelled.task, scorer.scores(parsed, unlabelled.task.pairs, profile.head), profile
-        )
+    @classmethod
+    def of(cls, result: Round) -> "_Candidate":
+        changed = "" if result.changed is None else f", {result.changed:.1%} changed"
+        return cls(result.scorer, result.number, "mixed", f"{result.labelled:.1%} of pairs labelled{changed}")
 
 
 def codl(
@@ -66,94 +50,159 @@ def codl(
     dev: Corpora | None = None,
     profile: str | None = None,
     teacher: Model | None = None,
-    gamma: float = GAMMA,
+    recipe: str | None = None,
+    gamma: float | None = None,
     rounds: int = ROUNDS,
     seed: int = 0,
     date_order: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
+    words: Mapping[str, Words] | None = None,
 ) -> Model:
     """Adapt one profile of a model's sparse part, `default`'s unless given, to text whose links are unknown or ignored.
 
-    `gamma` is the share that the old weights keep in each round. With `dev`, the best round is returned, which may be
-    the starting model; without, the last. A `teacher` does the labelling in the model's place.
+    The `recipe` `tuned` learns weights only for features that the model lacks, and keeps them only if they gain on
+    held-out text. `paper`, which a `gamma` implies, mixes all the weights for up to `rounds` rounds; `gamma` is the
+    share that the old ones keep. With `dev`, `tuned` tries both, and the best is returned, which may be the starting
+    model. A `teacher` does the labelling in the model's place; `tuned` lets `default` teach `sparse`. `words` is for
+    callers inside this package that have the texts' parses.
     """
     model = model or load()
     name, chosen = model.profile_named(profile)
-    compact = model.scorer if isinstance(model.scorer, CompactScorer) else None
-    if not isinstance(start := compact.sparse if compact else model.scorer, SparseScorer):
-        raise InputError(f"CoDL adapts sparse models, and {model.name} is neural; give it as the teacher instead")
-    if chosen.head not in start.heads:
-        raise InputError(f"CoDL adapts the sparse part of {model.name}, which the profile {name} does not use")
-    # The encoder does not change, so the whole model's labels serve as a teacher's.
-    teacher = teacher or (model if compact else None)
-
-    def whole(sparse: SparseScorer) -> Scorer:
-        return replace(compact, sparse=sparse) if compact else sparse
-
-    if not 0 <= gamma <= 1 or rounds < 1:
-        raise InputError("gamma must lie between 0 and 1, and rounds must be at least 1")
+    start, share = _sparse_part(model, name, chosen)
+    recipe, gamma = _settings(recipe, gamma, rounds, bool(dev))
+    tuned = recipe == "tuned"
+    if not teacher and tuned and model.name == "sparse":
+        teacher = load("default")
+    # An encoder does not change, so the whole model's labels serve as a teacher's.
+    teacher = teacher or (None if model.scorer is start else model)
     workers, annotator = Workers(jobs, scheduler), model.annotator(date_order)
-    held = [replace(annotator, find=False)(d) for part in corpora_of(dev or (), "dev") for d in part]
-    if dev and not any(parsed.document.links and parsed.document.scheme == chosen.scheme for parsed in held):
-        raise InputError(f"the dev documents have no {chosen.scheme} links to score the rounds by")
-    if seen := sum(parsed.document.id in model.training_documents for parsed in held):
-        log.warning("%d dev documents were among the model's training documents, which favours round 0", seen)
+    preparer = Preparer(
+        annotator, model.scorer, chosen, start.extractor, Teacher.of(teacher or model, name, chosen, tuned)
+    )
+    held = _dev_documents(dev, model, chosen, annotator) if dev else []
     dev_texts = {parsed.document.text for parsed in held}
     texts = [d for part in corpora_of(unlabeled, "train") for d in part if d.text not in dev_texts]
 
-    log.info("Parsing %d documents", len(texts))
-    preparer = _Preparer(annotator, chosen, start.extractor, _teaching(teacher, name, chosen) if teacher else None)
-    prepared = [item for item in _counted(workers.map(preparer, texts), len(texts)) if item]
-    if not prepared:
+    log.info("Labelling %d documents with %s", len(texts), teacher.name if teacher else "the model itself")
+    results = workers.map(preparer, [(text, (words or {}).get(text.text)) for text in texts])
+    if not (prepared := [item for item in _counted(results, len(texts)) if item]):
         raise InputError("the unlabelled documents hold no pairs of events to learn from")
-    documents = [document for document, _ in prepared]
-    taught = [labels for _, labels in prepared if labels is not None]
+    documents, lessons = [document for document, _ in prepared], [lesson for _, lesson in prepared]
 
-    score = partial(_dev_score, held, chosen)
-    best, best_round, best_score = start, 0, score(whole(start))
-    log.info("round 0: the starting model%s", _shown(best_score, chosen))
-    recipe = student_recipe(len(documents))
-    for result in codl_rounds(
-        start, chosen, documents, recipe, gamma=gamma, rounds=rounds, seed=seed, workers=workers, taught=taught or None
-    ):
-        reached = score(whole(result.scorer))
-        changed = "" if result.changed is None else f", {result.changed:.1%} changed"
-        log.info(
-            "round %d: %.1f%% of pairs labelled%s%s",
-            result.number,
-            100 * result.labelled,
-            changed,
-            _shown(reached, chosen),
+    first = _Candidate(start, 0, "none", "the starting model")
+    candidates: Iterable[_Candidate] = [first]
+    if tuned and _worth_trying(new := NewFeatures(start, chosen, lessons, share), seed, bool(held)):
+        candidates = [first, _Candidate(new.scorer(), 1, "new features", "new features only")]
+    if held or not tuned:
+        labels = [lesson.labels for lesson in lessons]
+        mixing = codl_rounds(
+            start,
+            chosen,
+            documents,
+            student_recipe(len(documents)),
+            gamma=gamma,
+            rounds=1 if teacher else rounds,
+            seed=seed,
+            workers=workers,
+            first=labels,
         )
-        if reached is None or best_score is None or reached > best_score:
-            best, best_round, best_score = result.scorer, result.number, reached
-    log.info("Keeping round %d", best_round)
-    record = {"profile": name, "gamma": gamma, "round": best_round, "documents": len(documents), "seed": seed}
+        candidates = chain(candidates, map(_Candidate.of, mixing))
+    best = _best(candidates, model, chosen, held)
+    if best is first:
+        hint = "" if held else "; more text, or a stronger --teacher, may give one"
+        log.warning("No gain was found, so the model keeps its old weights%s", hint)
+    else:
+        log.info("Keeping round %d (%s)", best.round, best.update)
+
+    seen = {document.task.document.id for document in documents} | (teacher or model).training_documents
+    record = {
+        "profile": name,
+        "recipe": recipe,
+        "update": best.update,
+        "gamma": gamma,
+        "round": best.round,
+        "documents": len(documents),
+        "dev": sorted(parsed.document.id for parsed in held),
+        "seed": seed,
+        "teacher": teacher.name if teacher else None,
+    }
     return replace(
         model,
-        scorer=whole(best),
+        scorer=_whole(model, best.scorer),
         profiles={name: chosen, **model.profiles},
-        settings={**model.settings, "codl": record | {"teacher": teacher.name if teacher else None}},
-        training_documents=model.training_documents | (teacher.training_documents if teacher and best_round else set()),
+        settings={**model.settings, "codl": record},
+        training_documents=model.training_documents | (set() if best is first else seen),
         name="unsaved",
     )
 
 
-def _teaching(teacher: Model, name: str, student: Profile) -> tuple[Scorer, Profile]:
-    profile = teacher.profile_named(name if name in teacher.profiles else None, scheme_of(student.scheme))[1]
-    if profile.scheme != student.scheme:
-        raise InputError(f"the teacher gives {profile.scheme} labels, and the profile {name} needs {student.scheme}")
-    return teacher.scorer, profile
+def _settings(recipe: str | None, gamma: float | None, rounds: int, dev: bool) -> tuple[str, float]:
+    recipe = recipe or ("tuned" if gamma is None else "paper")
+    if recipe not in RECIPES:
+        raise InputError(f"no recipe is called {recipe!r}; choose from {', '.join(RECIPES)}")
+    if recipe == "tuned" and gamma is not None and not dev:
+        raise InputError("without dev documents the recipe tuned mixes no weights; leave out gamma, or the recipe")
+    gamma = GAMMA if gamma is None else gamma
+    if not 0 <= gamma <= 1 or rounds < 1:
+        raise InputError("gamma must lie between 0 and 1, and rounds must be at least 1")
+    return recipe, gamma
 
 
-def _dev_score(held: Sequence[Parsed], profile: Profile, scorer: Scorer) -> float | None:
-    documents = [HeldOut.of(scorer, parsed, profile) for parsed in held]
-    return sweep(documents, profile, [profile.vague_threshold])[0].f1 if documents else None
+def _sparse_part(model: Model, name: str, profile: Profile) -> tuple[SparseScorer, float]:
+    """With the weight that its scores have in the whole model's."""
+    scorer = model.scorer
+    if isinstance(scorer, SparseScorer):
+        return scorer, 1.0
+    if not isinstance(scorer, CompactScorer) or not scorer.sparse:
+        raise InputError(f"CoDL adapts sparse models, and {model.name} is neural; give it as the teacher instead")
+    shares = {head: mix.sparse for head, mix in scorer.mixes.items() if mix.sparse}
+    if profile.head not in shares:
+        movable = ", ".join(other for other, each in model.profiles.items() if each.head in shares) or "none"
+        raise InputError(
+            f"CoDL adapts the sparse part of {model.name}, which the profile {name} does not use; these do: {movable}"
+        )
+    return scorer.sparse, shares[profile.head]
 
 
-def _shown(score: float | None, profile: Profile) -> str:
-    return "" if score is None else f"; dev {profile.metric} {score:.1f}"
+def _whole(model: Model, sparse: SparseScorer) -> Scorer:
+    return replace(model.scorer, sparse=sparse) if isinstance(model.scorer, CompactScorer) else sparse
+
+
+def _dev_documents(dev: Corpora, model: Model, profile: Profile, annotator: Annotator) -> list[Parsed]:
+    held = [replace(annotator, find=False)(d) for part in corpora_of(dev, "dev") for d in part]
+    if not any(parsed.document.links and parsed.document.scheme == profile.scheme for parsed in held):
+        raise InputError(f"the dev documents have no {profile.scheme} links to score the rounds by")
+    if seen := sum(parsed.document.id in model.training_documents for parsed in held):
+        log.warning("%d dev documents were among the model's training documents, which favours round 0", seen)
+    return held
+
+
+def _worth_trying(new: NewFeatures, seed: int, dev: bool) -> bool:
+    """Dev documents are the better judge, where there are any."""
+    if dev:
+        return True
+    before, after, gained = new.agreement(seed)
+    verdict = "" if gained else ", which is too little or could be chance"
+    log.info("On held-out text, agreement with those labels goes from %.1f%% to %.1f%%%s", before, after, verdict)
+    return gained
+
+
+def _best(candidates: Iterable[_Candidate], model: Model, profile: Profile, held: Sequence[Parsed]) -> _Candidate:
+    """The first with the best dev score, or with no dev documents the last."""
+
+    def rank(candidate: _Candidate) -> float:
+        if not held:
+            log.info("round %d: %s", candidate.round, candidate.note)
+            return candidate.round
+        scorer = _whole(model, candidate.scorer)
+        score = sweep([HeldOut.of(scorer, parsed, profile) for parsed in held], profile, [profile.vague_threshold])[
+            0
+        ].f1
+        log.info("round %d: %s; dev %s %.1f", candidate.round, candidate.note, profile.metric, score)
+        return score
+
+    return max(candidates, key=rank)
 
 
 def _counted(items: Iterable[Item], total: int) -> Iterator[Item]:

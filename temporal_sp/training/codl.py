@@ -5,6 +5,8 @@
 
 We depart in one way: w′ is first scaled so that its scores spread as widely as w's. Then γ means the same whatever
 the amount of text, and the profile's temperature and threshold still fit.
+
+This is `tsp codl --recipe paper`. It can make a good model worse, so the command's default is `new_features`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -45,6 +47,10 @@ class Unlabelled:
         pairs = candidate_pairs(parsed, profile)
         bare = replace(parsed.document, text="", links=(), markup=None)
         return cls(Task.of(bare, pairs, scheme_of(profile.scheme)), extractor.extract(parsed, pairs))
+
+    def fresh_task(self) -> Task:
+        """With a problem of its own, so that the triangles of thousands of documents are not all held at once."""
+        return replace(self.task, problem=replace(self.task.problem))
 
 
 @dataclass(frozen=True)
@@ -87,9 +93,8 @@ class _Labeller:
     profile: Profile
 
     def __call__(self, document: Unlabelled) -> Ints:
-        # A fresh problem, so that the triangles of thousands of documents are not all held at once.
-        task = replace(document.task, problem=replace(document.task.problem))
-        return closed_labels(task, self.scorer.score_features(document.features, self.profile.head), self.profile)
+        scores = self.scorer.score_features(document.features, self.profile.head)
+        return closed_labels(document.fresh_task(), scores, self.profile)
 
 
 def codl_rounds(
@@ -102,15 +107,15 @@ def codl_rounds(
     rounds: int,
     seed: int = 0,
     workers: Workers = Workers(),
-    taught: Sequence[Ints] | None = None,
+    first: Sequence[Ints] | None = None,
 ) -> Iterator[Round]:
     """Yields after each round, and stops early once fewer than 1% of the labels change.
 
-    `taught` holds a teacher's labels. They cannot change, so there is then only one round.
+    `first` holds the labels of the first round, if they are known already or are a teacher's.
     """
     scheme, previous = scheme_of(profile.scheme), None
     for number in range(1, rounds + 1):
-        labels = taught or list(workers.map(_Labeller(scorer, profile), documents))
+        labels = first if first and number == 1 else list(workers.map(_Labeller(scorer, profile), documents))
         joined = np.concatenate(labels)
         changed = None if previous is None else float((joined != previous).mean())
         if (changed is not None and changed < SETTLED) or (joined == scheme.vague).all():
