@@ -58,11 +58,11 @@ def on_dense(model: tsp.Model) -> Run:
     )
 
 
-def on_passages(model: tsp.Model, genre: str, profile: str) -> list[list[Outcome]]:
+def on_passages(model: tsp.Model, genre: str) -> list[list[Outcome]]:
     """The outcomes of each passage's questions."""
     ids = {record["id"] for record in records("passages", "dev") if record["genre"] == genre}
     cases = (
-        Case("passages", genre, gold, model.predict(bare(gold), profile=profile, words=parsed(bare(gold)).words))
+        Case("passages", genre, gold, model.predict(bare(gold), profile="dense", words=parsed(bare(gold)).words))
         for gold in tsp.corpus("passages:dev")
         if gold.id in ids
     )
@@ -75,12 +75,12 @@ def right_less_wrong(passages: Sequence[Sequence[Outcome]]) -> Run:
     return Run([Counts(*pair, *pair) for pair in points], 0)
 
 
-def genre_row(model: tsp.Model, adapted: tsp.Model, genre: str, profile: str) -> list[str]:
-    before, after = (on_passages(each, genre, profile) for each in (model, adapted))
+def genre_row(model: tsp.Model, adapted: tsp.Model, genre: str) -> list[str]:
+    before, after = (on_passages(each, genre) for each in (model, adapted))
     old, new = (figures([each for part in passages for each in part]) for passages in (before, after))
     changes = [f"{a} → {b}" for a, b in zip(old[2:], new[2:], strict=True)]
     net = gain([right_less_wrong(after)], [right_less_wrong(before)])
-    return [genre, f"`{model.name}`, `{profile}`", *old[:2], *changes, net]
+    return [genre, f"`{model.name}`", adapted.settings["codl"]["update"], *old[:2], *changes, net]
 
 
 def main() -> None:
@@ -91,7 +91,7 @@ def main() -> None:
         ("silver, as TimeML", first, "paper", None),
         ("silver, as TimeML", first, "tuned", None),
         ("other silver, as text", other, "tuned", None),
-        ("other silver, as text", other[:5], "tuned", None),
+        ("a third of silver, as TimeML", [source.load() for source in silver[::3]], "tuned", None),
         *((folder.replace("-", " "), unseen(folder), "tuned", genre) for genre, folder in GENRES.items()),
     ]
     words = {text.text: parsed(text).words for _, texts, _, _ in runs for text in texts}
@@ -107,13 +107,12 @@ def main() -> None:
             harm.append([f"`{model.name}`", name, len(texts), recipe, update, scores, change, f"{seconds:.0f} s"])
             print(*harm[-1], flush=True)
             if genre:
-                genres += [genre_row(model, adapted, genre, p) for p in ("dense", model.timeline_profile) if p]
+                genres.append(genre_row(model, adapted, genre))
+                print(*genres[-1], flush=True)
     header = ["model", "unlabelled text", "documents", "recipe", "update kept", "awareness", "change", "CPU time"]
     publish("codl-harm", table(header, harm))
-    header = ["genre", "model, profile", "questions", "order of the text", "`ask` right", "`ask` wrong"]
-    publish(
-        "codl-genres", table([*header, "forced choice", "change in right − wrong"], sorted(genres, key=lambda r: r[0]))
-    )
+    header = ["genre", "model", "update kept", "questions", "order of the text", "`ask` right", "`ask` wrong"]
+    publish("codl-genres", table([*header, "forced choice", "change in right − wrong"], genres))
 
 
 if __name__ == "__main__":

@@ -67,7 +67,7 @@ def teacher_scores(text: Parsed) -> dict[str, np.ndarray]:
 
 
 def taught(recipe: Recipe) -> list[Labelled]:
-    """Training documents for each head, labelled by the encoder under the constraints as in `tsp codl --teacher`.
+    """Training documents for each head, labelled by the encoder under the constraints as in the paper's CoDL.
 
     Which pairs count as vague, for the learnt vague score, is drawn from the encoder's own probabilities.
     """

@@ -29,11 +29,13 @@ log = logging.getLogger(__name__)
 )
 @model_options
 @click.option("--train", metavar="CORPUS", multiple=True, help="Start from a model trained on this, not from --model.")
-@click.option("--dev", metavar="CORPUS", multiple=True, help="Try both recipes, and keep what scores best here.")
+@click.option("--dev", metavar="CORPUS", multiple=True, help="Keep the update that scores best here.")
 @click.option("--pairs", type=FILE, help="A pair list that replaces the links of your own --train and --dev files.")
 @click.option("--teacher", metavar="NAME|FILE", help="Let this model, such as `encoder`, do the labelling.")
 @click.option(
-    "--recipe", type=click.Choice(RECIPES), help="Learn only new features, or mix all weights as the paper does."
+    "--recipe",
+    type=click.Choice(RECIPES),
+    help="Learn only new features, or mix all weights as the paper does.  [default: tuned]",
 )
 @click.option("--gamma", type=click.FloatRange(0, 1), help="The old weights' share; implies paper.  [default: 0.7]")
 @click.option("--rounds", type=click.IntRange(min=1), help="At most this many rounds of mixing.  [default: 3]")

@@ -71,7 +71,8 @@ def codl(
     name, chosen = model.profile_named(profile)
     start, share = _sparse_part(model, name, chosen)
     recipe, gamma = _settings(recipe, gamma, rounds, bool(dev))
-    tuned = recipe == "tuned"
+    if not (tuned := recipe == "tuned") and not dev:
+        log.warning("The paper's mixing can make a good model worse, and without dev documents nothing checks it")
     if not teacher and tuned and model.name == "sparse":
         teacher = load("default")
     # An encoder does not change, so the whole model's labels serve as a teacher's.
@@ -113,9 +114,12 @@ def codl(
         hint = "" if held else "; more text, or a stronger --teacher, may give one"
         log.warning("No gain was found, so the model keeps its old weights%s", hint)
     else:
-        log.info("Keeping round %d (%s)", best.round, best.update)
+        changed = ", ".join(other for other, each in model.profiles.items() if each.head == chosen.head)
+        log.info("Keeping round %d (%s), which changes only these profiles: %s", best.round, best.update, changed)
 
-    seen = {document.task.document.id for document in documents} | (teacher or model).training_documents
+    sources = {text.id for text in texts} | (teacher or model).training_documents
+    trained_on = model.training_documents | (set() if best is first else sources)
+    seen = sources | {parsed.document.id for parsed in held} | _also_seen(model) | _also_seen(teacher or model)
     record = {
         "profile": name,
         "recipe": recipe,
@@ -123,7 +127,7 @@ def codl(
         "gamma": gamma,
         "round": best.round,
         "documents": len(documents),
-        "dev": sorted(parsed.document.id for parsed in held),
+        "also_seen": sorted(seen - trained_on),
         "seed": seed,
         "teacher": teacher.name if teacher else None,
     }
@@ -132,7 +136,7 @@ def codl(
         scorer=_whole(model, best.scorer),
         profiles={name: chosen, **model.profiles},
         settings={**model.settings, "codl": record},
-        training_documents=model.training_documents | (set() if best is first else seen),
+        training_documents=trained_on,
         name="unsaved",
     )
 
@@ -169,6 +173,11 @@ def _whole(model: Model, sparse: SparseScorer) -> Scorer:
     return replace(model.scorer, sparse=sparse) if isinstance(model.scorer, CompactScorer) else sparse
 
 
+def _also_seen(model: Model) -> set[str]:
+    """The documents that decided what an earlier run kept, but that no weight was learnt from."""
+    return set(model.settings.get("codl", {}).get("also_seen", ()))
+
+
 def _dev_documents(dev: Corpora, model: Model, profile: Profile, annotator: Annotator) -> list[Parsed]:
     held = [replace(annotator, find=False)(d) for part in corpora_of(dev, "dev") for d in part]
     if not any(parsed.document.links and parsed.document.scheme == profile.scheme for parsed in held):
@@ -196,9 +205,8 @@ def _best(candidates: Iterable[_Candidate], model: Model, profile: Profile, held
             log.info("round %d: %s", candidate.round, candidate.note)
             return candidate.round
         scorer = _whole(model, candidate.scorer)
-        score = sweep([HeldOut.of(scorer, parsed, profile) for parsed in held], profile, [profile.vague_threshold])[
-            0
-        ].f1
+        documents = [HeldOut.of(scorer, parsed, profile) for parsed in held]
+        score = sweep(documents, profile, [profile.vague_threshold])[0].f1
         log.info("round %d: %s; dev %s %.1f", candidate.round, candidate.note, profile.metric, score)
         return score
 

@@ -39,9 +39,16 @@ def test_codl_as_typed_names_and_skips_a_bad_file(run):
     Path("dir/bad.tml").write_text("<TimeML>")
     result = run("codl", "--unlabeled", "dir/", status=1)
     assert "bad.tml:1: malformed XML" in result.stderr
-    assert "round 1" in result.stderr
+    assert "No gain was found, so the model keeps its old weights" in result.stderr
     assert "--model codl.tsp" in result.stdout
     assert tsp.load("codl.tsp").settings["codl"]["documents"] == 2
+
+
+@pytest.mark.parametrize("options", [["--recipe", "paper"], ["--gamma", 0.5]])
+def test_codl_mixes_weights_when_asked(run, harbour, options):
+    result = run("codl", "--unlabeled", harbour, "--model", "sparse", "--rounds", 1, *options)
+    assert "Keeping round 1 (mixed), which changes only these profiles: dense, dense-labels\n" in result.stderr
+    assert tsp.load("codl.tsp").settings["codl"]["teacher"] is None
 
 
 def test_codl_from_a_training_corpus_reports_dev(run, harbour):

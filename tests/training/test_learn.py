@@ -127,10 +127,11 @@ def test_bad_arguments(options, message):
 
 def test_codl_learns_words_that_only_the_unlabelled_text_has(small, caplog):
     caplog.set_level("INFO", "temporal_sp")
-    adapted = tsp.codl(texts(), small, rounds=2)
+    adapted = tsp.codl(texts(), small, recipe="paper", rounds=2)
     assert len(adapted.scorer.vocabulary) > len(small.scorer.vocabulary)
     assert "round 1:" in caplog.text
-    assert adapted.training_documents == small.training_documents
+    assert "can make a good model worse" in caplog.text
+    assert adapted.training_documents == small.training_documents | {text.id for text in texts()}
 
 
 def test_codl_with_gamma_one_changes_nothing_and_settles(small, dev):
