@@ -1,7 +1,7 @@
 """Does the encoder, labelling silver text, make the sparse model better? Scored on dev, never on test.
 
-Two ways are tried. One is `tsp codl --teacher encoder`, which mixes weights. The other trains on gold and the
-encoder's labels together. Rewrites its table in docs/results.md.
+Two ways are tried. One is `tsp codl --recipe paper --teacher encoder`, which mixes weights. The other trains on gold
+and the encoder's labels together. Rewrites its table in docs/results.md.
 """
 
 import temporal_sp as tsp
