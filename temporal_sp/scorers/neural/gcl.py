@@ -13,7 +13,7 @@ from temporal_sp.graph.schemes import INTERVAL
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.scorers.neural.memory import BothWays
-from temporal_sp.scorers.neural.pairwise import Classifier, Encoded, PairwiseScorer, Shape, double_check
+from temporal_sp.scorers.neural.pairwise import Classifier, Encoded, PairwiseScorer, Shape
 from temporal_sp.scorers.neural.sequences import narrative_order, sequences_of
 from temporal_sp.scorers.neural.tensors import export_weights, import_weights, predicting
 
@@ -72,7 +72,7 @@ class ContextScorer:
             inputs = sequences_of(parsed, pairs)
             order = narrative_order(pairs, inputs.flippable)
             chunk = Encoded(*(field[None] for field in self.pairwise.network.encode(inputs[order], head)))
-            scores[order] = double_check(self.network(chunk, head)[0], inputs.flippable[order], scheme)
+            scores[order] = self.pairwise.columns(self.network(chunk, head)[0], inputs.flippable[order], head)
         return scores
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

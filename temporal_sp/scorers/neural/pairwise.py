@@ -1,7 +1,7 @@
 """The pairwise model of Meng and Rumshisky (2018): BiLSTMs over dependency paths and flat contexts."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -12,12 +12,14 @@ from torch.nn import functional
 from temporal_sp.graph.schemes import Scheme, scheme_of
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.runtime.arrays import Bools, Floats, Ints
+from temporal_sp.scorers.neural.hints import numbered
 from temporal_sp.scorers.neural.sequences import PairSequences, sequences_of, with_flips
 from temporal_sp.scorers.neural.tensors import export_weights, import_weights, predicting, tensor
 from temporal_sp.scorers.neural.vectors import Vectors
 from temporal_sp.scorers.scorer import NEVER_VAGUE
 
 _BATCH = 1024
+_CUE_WIDTH = 64
 
 
 class NetworkHead(NamedTuple):
@@ -28,21 +30,27 @@ class NetworkHead(NamedTuple):
 
 @dataclass(frozen=True)
 class Shape:
-    """`tuned` lists the words whose vectors are trained, and `tags` the markers and tags that have one."""
+    """`tuned` lists the words whose vectors are trained, `tags` the markers and tags that have one, and `cues` the hints.
+
+    With `both_ways`, a pair and its flip are averaged; without, the more confident answers.
+    """
 
     heads: list[NetworkHead]
     tuned: list[str]
     tags: list[str]
     units: int
     hidden: tuple[int, int]
+    cues: list[str] = field(default_factory=list)
+    both_ways: bool = False
 
 
 class Dropouts(NamedTuple):
-    """The chances of losing a whole word (its tag stays), one number of a token's vector, and a hidden unit."""
+    """The chances of losing a whole word (its tag stays), one number of a token's vector, a hidden unit, and a cue."""
 
     word: float = 0.0
     vector: float = 0.0
     hidden: float = 0.0
+    cue: float = 0.0
 
 
 class Encoded(NamedTuple):
@@ -73,6 +81,27 @@ class Classifier(nn.Module):
         )
 
 
+class CueReader(nn.Module):
+    """The sum of each node's cue vectors, and of the pair's. A cue has a second vector for when the pair is flipped."""
+
+    def __init__(self, cues: list[str], dropout: float) -> None:
+        super().__init__()
+        self._numbers = {cue: number for number, cue in enumerate(cues, 1)}
+        self.vectors = nn.Embedding(len(cues) + 1, 2 * _CUE_WIDTH, padding_idx=0)
+        self.vectors.weight.data *= 0.1
+        self.dropout = nn.Dropout(dropout)
+
+    def _sums(self, cues: np.ndarray) -> Tensor:
+        """[rows, 2, width], from strings [rows, cues]."""
+        vectors = self.vectors(tensor(numbered(cues.tolist(), self._numbers)))
+        return (vectors * self.dropout(torch.ones_like(vectors[..., :1]))).sum(dim=1).unflatten(1, (2, -1))
+
+    def forward(self, inputs: PairSequences) -> Tensor:
+        """[pairs, 2, 2 × width]: for each end, its own cues, and the pair's as seen from it."""
+        nodes = [self._sums(inputs.node_cues[:, end])[:, 0] for end in (0, 1)]
+        return torch.cat([torch.stack(nodes, dim=1), self._sums(inputs.pair_cues)], dim=2)
+
+
 class PairwiseNetwork(nn.Module):
     """One BiLSTM reads both paths and another both contexts, so a flipped pair reuses its encodings.
 
@@ -96,7 +125,9 @@ class PairwiseNetwork(nn.Module):
         self.vector_dropout, self.dropout = nn.Dropout(dropout.vector), nn.Dropout(dropout.hidden)
         self.path_reader = nn.LSTM(width, shape.units, bidirectional=True)
         self.context_reader = nn.LSTM(width, shape.units, bidirectional=True)
-        self.classifier = Classifier(4 * shape.units + 6, shape.hidden, shape.heads, dropout.hidden)
+        self.cue_reader = CueReader(shape.cues, dropout.cue) if shape.cues else None
+        inputs = 4 * shape.units + 6 + 4 * _CUE_WIDTH * bool(shape.cues)
+        self.classifier = Classifier(inputs, shape.hidden, shape.heads, dropout.hidden)
 
     def _read(self, reader: nn.LSTM, inputs: PairSequences, numbers: Ints) -> Tensor:
         """[pairs, 2, units]: the two directions summed, then the maximum over words. Equal sequences are read once."""
@@ -126,23 +157,27 @@ class PairwiseNetwork(nn.Module):
         times = inputs.times[numbers] * np.where(flips[:, None], [1, -1, -1], 1)
         extras = tensor(np.concatenate([np.eye(3)[inputs.kinds[numbers]], times], axis=1)).float()
         read = self.dropout(torch.cat([paths, contexts], dim=1).flatten(1))
-        return Encoded(contexts, *self.classifier(torch.cat([read, extras], dim=1), head))
+        cues = [self.cue_reader(inputs)[ends].flatten(1)] if self.cue_reader else []
+        return Encoded(contexts, *self.classifier(torch.cat([read, extras, *cues], dim=1), head))
 
     @torch.no_grad()
     def encode(self, inputs: PairSequences, head: str) -> Encoded:
         """`forward` for any number of pairs, without gradients."""
         numbers = np.arange(len(inputs.kinds))
         parts = [self(inputs[numbers[start : start + _BATCH]], head) for start in range(0, len(numbers), _BATCH)]
-        return Encoded(*(torch.cat(field) for field in zip(*parts, strict=True)))
+        return Encoded(*(torch.cat(column) for column in zip(*parts, strict=True)))
 
 
-def double_check(logits: Tensor, flippable: Bools, scheme: Scheme) -> Floats:
-    """A scorer's columns from the logits of `with_flips`. Of a pair and its flip, the more confident one answers."""
+def double_check(logits: Tensor, flippable: Bools, scheme: Scheme, both_ways: bool = False) -> Floats:
+    """A scorer's columns from the logits of `with_flips`: the mean of a pair and its flip, or the more confident."""
     numbers, flips = with_flips(flippable)
     logs = functional.log_softmax(logits.double(), dim=1).cpu().numpy()
     chosen, turned = logs[~flips], logs[flips][:, scheme.converse]
-    surer = turned.max(axis=1) > chosen[numbers[flips]].max(axis=1)
-    chosen[numbers[flips][surer]] = turned[surer]
+    if both_ways:
+        chosen[flippable] = (chosen[flippable] + turned) / 2
+    else:
+        surer = turned.max(axis=1) > chosen[flippable].max(axis=1)
+        chosen[numbers[flips][surer]] = turned[surer]
     chosen[:, -1] -= np.logaddexp.reduce(chosen[:, :-1], axis=1)
     return chosen
 
@@ -159,7 +194,10 @@ class PairwiseScorer:
         if not len(pairs):
             return np.zeros((0, len(self.schemes[head].labels)))
         inputs = sequences_of(parsed, pairs)
-        return double_check(self.network.encode(inputs, head).logits, inputs.flippable, self.schemes[head])
+        return self.columns(self.network.encode(inputs, head).logits, inputs.flippable, head)
+
+    def columns(self, logits: Tensor, flippable: Bools, head: str) -> Floats:
+        return double_check(logits, flippable, self.schemes[head], self.network.shape.both_ways)
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         vectors = self.network.vectors
@@ -169,7 +207,8 @@ class PairwiseScorer:
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
         heads = [NetworkHead(*head) for head in settings["heads"]]
-        shape = Shape(heads, settings["tuned"], settings["tags"], settings["units"], tuple(settings["hidden"]))
+        later = {name: settings[name] for name in ("cues", "both_ways") if name in settings}
+        shape = Shape(heads, settings["tuned"], settings["tags"], settings["units"], tuple(settings["hidden"]), **later)
         with torch.random.fork_rng():
             network = PairwiseNetwork(shape, Vectors(settings["words"], arrays["rows"], arrays["vectors"]), Dropouts())
         import_weights(network, arrays, "pairwise.")

@@ -1,4 +1,4 @@
-"""The inputs of Meng and Rumshisky's pairwise model: two dependency paths and two flat contexts for each pair."""
+"""The inputs of Meng and Rumshisky's pairwise model: two dependency paths and two flat contexts, and our cues."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from temporal_sp.document.records import Event
 from temporal_sp.document.values import DAY, Period
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.runtime.arrays import Bools, Floats, Ints
+from temporal_sp.scorers.neural.hints import Hints
+from temporal_sp.scorers.sparse.nodes import Nodes
 
 # A lower-case word and its part-of-speech tag. A marker is a tag with no word.
 Token = tuple[str, str]
@@ -17,6 +19,8 @@ Sequence = tuple[Token, ...]
 MARKERS = (("", "<E>"), ("", "</E>"), ("", "<T>"), ("", "</T>"))
 _LEFT, _RIGHT, _LONGEST = 5, 10, 16
 _NOW = (MARKERS[2], ("now", "RB"), MARKERS[3])
+# Of the sparse scorer's attributes: the tense or modal of a verb and of its clause, the kind of verb, and negation.
+_ATTRIBUTES = ("time", "clause", "kind", "polarity")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class PairSequences:
     """`paths` and `contexts` are [pairs, 2] and index `sequences`, which lists each distinct one once.
 
     `kinds` is 0 within a sentence, 1 across sentences and 2 for a pair with the creation time. `times` is [pairs, 3].
+    `node_cues` is [pairs, 2, cues] and `pair_cues` [pairs, cues], both of strings.
     """
 
     sequences: list[Sequence]
@@ -31,15 +36,20 @@ class PairSequences:
     contexts: Ints
     kinds: Ints
     times: Floats
+    node_cues: np.ndarray
+    pair_cues: np.ndarray
+
+    @property
+    def columns(self) -> tuple[np.ndarray, ...]:
+        """The fields that have a row for each pair."""
+        return self.paths, self.contexts, self.kinds, self.times, self.node_cues, self.pair_cues
 
     @property
     def flippable(self) -> Bools:
         return self.kinds != 2
 
     def __getitem__(self, pairs: Ints) -> "PairSequences":
-        return PairSequences(
-            self.sequences, self.paths[pairs], self.contexts[pairs], self.kinds[pairs], self.times[pairs]
-        )
+        return PairSequences(self.sequences, *(column[pairs] for column in self.columns))
 
 
 def sequences_of(parsed: Parsed, pairs: Ints, sequences: dict[Sequence, int] | None = None) -> PairSequences:
@@ -55,7 +65,16 @@ def sequences_of(parsed: Parsed, pairs: Ints, sequences: dict[Sequence, int] | N
     kinds = np.where(sentences[:, 1] < 0, 2, sentences[:, 0] != sentences[:, 1])
     periods = [parsed.document.periods.get(node.id) for node in parsed.document.nodes]
     times = np.array([time_vector(periods[i], periods[j]) for i, j in pairs.tolist()], dtype=np.float32)
-    return PairSequences(list(table), paths, contexts, kinds, times.reshape(-1, 3))
+    return PairSequences(list(table), paths, contexts, kinds, times.reshape(-1, 3), *_cues(parsed, pairs))
+
+
+def _cues(parsed: Parsed, pairs: Ints) -> tuple[np.ndarray, np.ndarray]:
+    hints = Hints(parsed)
+    nodes = [
+        [*own, *(f"{name}={row.get(name, '')}" for name in _ATTRIBUTES)]
+        for own, row in zip(hints.of_nodes(), Nodes(parsed).rows, strict=True)
+    ]
+    return np.array(nodes, dtype=object)[pairs], np.array(hints.of_pairs(pairs), dtype=object)
 
 
 def _markers(parsed: Parsed, node: int) -> Sequence:

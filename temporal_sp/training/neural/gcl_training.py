@@ -1,8 +1,9 @@
 """Training the Global Context Layer on a frozen pairwise model."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,15 +11,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from temporal_sp.runtime.arrays import Ints
+from temporal_sp.runtime.errors import InputError
 from temporal_sp.scorers.neural.gcl import ContextNetwork, ContextScorer, Variant
-from temporal_sp.scorers.neural.pairwise import Dropouts, Encoded, PairwiseNetwork, PairwiseScorer
+from temporal_sp.scorers.neural.pairwise import Dropouts, Encoded, PairwiseNetwork, PairwiseScorer, Shape
 from temporal_sp.scorers.neural.tensors import device, seeded, tensor
-from temporal_sp.training.neural.pairwise_training import Examples, halving_rmsprop
+from temporal_sp.training.neural.pairwise_training import Examples, descend, halving_rmsprop
 
 log = logging.getLogger(__name__)
 
 _PADDING = -100
-_NOISE = Dropouts(0.3, 0.5, 0.5)
+_NOISE = Dropouts(0.3, 0.5, 0.5, 0.2)
 
 
 @dataclass(frozen=True)
@@ -35,39 +37,69 @@ class ContextSettings:
     noise: Dropouts = _NOISE
 
 
+class Lesson(NamedTuple):
+    """What a first stage made of one document's pairs and their flips, and their gold labels."""
+
+    encoded: Encoded
+    targets: Tensor
+
+
+# The documents of each head.
+Lessons = Mapping[str, Sequence[Lesson]]
+
+
+def lessons_of(network: PairwiseNetwork, corpora: Sequence[Examples]) -> Lessons:
+    return {
+        each.head: [
+            Lesson(network.encode(each.inputs[pairs], each.head), each.targets(pairs)) for pairs in each.documents
+        ]
+        for each in corpora
+    }
+
+
 def train_context(
     pairwise: PairwiseScorer, corpora: Sequence[Examples], settings: ContextSettings, seed: int
 ) -> ContextScorer:
-    with seeded(seed) as random:
-        frozen = pairwise.network
-        network = ContextNetwork(frozen.shape, settings.variant, settings.dropout).to(device())
-        contexts = [frozen.encode(each.inputs, each.head).contexts.flatten(0, 1) for each in corpora]
-        network.centre.data = torch.cat(contexts).mean(dim=0)
-        # The pairwise model knows its training pairs by heart. Dropout makes it about as unsure as on new text.
+    """The pairwise model knows its training pairs too well. Dropout makes it about as unsure as on new text."""
+    frozen = pairwise.network
+    with seeded(seed):
         noisy = PairwiseNetwork(frozen.shape, frozen.vectors, settings.noise).to(device())
-        noisy.load_state_dict(frozen.state_dict())
+    noisy.load_state_dict(frozen.state_dict())
+    network = fit_context(frozen.shape, lessons_of(frozen, corpora), settings, seed, lambda: lessons_of(noisy, corpora))
+    return as_saved(pairwise, network)
+
+
+def as_saved(pairwise: PairwiseScorer, network: ContextNetwork) -> ContextScorer:
+    """With the rounded weights that its file will hold."""
+    return ContextScorer.from_state(*ContextScorer(pairwise, network).state())
+
+
+def fit_context(
+    below: Shape, lessons: Lessons, settings: ContextSettings, seed: int, afresh: Callable[[], Lessons] | None = None
+) -> ContextNetwork:
+    """With `afresh`, each epoch learns from what that gives, and `lessons` only sets the centre of the keys."""
+    with seeded(seed) as random:
+        network = ContextNetwork(below, settings.variant, settings.dropout).to(device())
+        contexts = [lesson.encoded.contexts for documents in lessons.values() for lesson in documents]
+        network.centre.data = torch.cat(contexts).mean(dim=(0, 1))
         optimiser, schedule = halving_rmsprop(network.parameters(), settings.rate, settings.half_life)
         rotation = 0
         for epoch in range(settings.epochs):
             size = int(random.choice(settings.chunks))
             batches = [
-                (each.head, *batch)
-                for each in corpora
-                for batch in _batches(noisy, each, size, rotation, settings.batch, random)
+                (head, batch)
+                for head, documents in (afresh() if afresh else lessons).items()
+                for batch in _batches(documents, size, rotation, settings.batch, random)
             ]
             total = 0.0
             for number in random.permutation(len(batches)):
-                head, chunks, targets = batches[number]
+                head, (chunks, targets) = batches[number]
                 logits = network(chunks, head).flatten(0, 1)
-                loss = functional.cross_entropy(logits, targets.flatten(), ignore_index=_PADDING)
-                optimiser.zero_grad()
-                loss.backward()
-                optimiser.step()
-                total += loss.item()
+                total += descend(optimiser, functional.cross_entropy(logits, targets.flatten(), ignore_index=_PADDING))
             schedule.step()
             rotation += size + 11
             log.info("Context layer, epoch %d of %d: loss %.3f", epoch + 1, settings.epochs, total / len(batches))
-    return ContextScorer.from_state(*ContextScorer(pairwise, network).state())
+    return network.eval()
 
 
 def chunk_places(length: int, size: int, rotation: int) -> tuple[Ints, np.ndarray]:
@@ -77,15 +109,13 @@ def chunk_places(length: int, size: int, rotation: int) -> tuple[Ints, np.ndarra
 
 
 def _batches(
-    pairwise: PairwiseNetwork, examples: Examples, size: int, rotation: int, batch: int, random: np.random.Generator
-) -> Iterator[tuple[Encoded, Tensor]]:
+    documents: Sequence[Lesson], size: int, rotation: int, batch: int, random: np.random.Generator
+) -> Iterator[Lesson]:
     """Chunks never cross from one document into another."""
     parts = []
-    for pairs in examples.documents:
-        targets = examples.targets(pairs)
+    for encoded, targets in documents:
         places, filling = map(tensor, chunk_places(len(targets), size, rotation))
-        encoded = pairwise.encode(examples.inputs[pairs], examples.head)
         parts.append([*(column[places] for column in encoded), targets[places].masked_fill(filling, _PADDING)])
     *columns, targets = (torch.cat(column) for column in zip(*parts, strict=True))
     for chosen in tensor(random.permutation(len(targets))).split(batch):
-        yield Encoded(*(column[chosen] for column in columns)), targets[chosen]
+        yield Lesson(Encoded(*(column[chosen] for column in columns)), targets[chosen])
