@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from temporal_sp.graph.schemes import INTERVAL
+from temporal_sp.graph.schemes import INTERVAL, scheme_of
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.runtime.arrays import Floats, Ints
 from temporal_sp.scorers.neural.memory import BothWays
@@ -17,17 +17,15 @@ from temporal_sp.scorers.neural.pairwise import Classifier, Encoded, PairwiseSco
 from temporal_sp.scorers.neural.sequences import narrative_order, sequences_of
 from temporal_sp.scorers.neural.tensors import export_weights, import_weights, predicting
 
-_MOST_LABELS = len(INTERVAL.labels)
-
 
 @dataclass(frozen=True)
 class Variant:
     """`source` is the pairwise model's layer that is read. No `controller` means no memory: two more layers only."""
 
     controller: str | None = "lstm"
-    source: Literal["hidden", "output"] = "hidden"
-    slots: int = 128
-    width: int = 128
+    source: Literal["hidden", "output"] = "output"
+    slots: int = 64
+    width: int = 32
 
 
 class ContextNetwork(nn.Module):
@@ -36,7 +34,8 @@ class ContextNetwork(nn.Module):
     def __init__(self, below: Shape, variant: Variant, dropout: float = 0.0) -> None:
         super().__init__()
         self.variant = variant
-        width = below.hidden[1] if variant.source == "hidden" else _MOST_LABELS
+        self._labels = max(len(INTERVAL.labels), *(len(scheme_of(head.scheme).labels) for head in below.heads))
+        width = below.hidden[1] if variant.source == "hidden" else self._labels
         self.centre = nn.Parameter(torch.zeros(below.units))
         self.layer = variant.controller and BothWays(
             width, below.units, variant.width, variant.slots, variant.controller
@@ -49,7 +48,7 @@ class ContextNetwork(nn.Module):
         """[batch, steps, labels], from encodings whose fields start with [batch, steps]."""
         inputs = chunks.hidden
         if self.variant.source == "output":
-            inputs = functional.pad(chunks.logits.softmax(dim=2), (0, _MOST_LABELS - chunks.logits.shape[2]))
+            inputs = functional.pad(chunks.logits.softmax(dim=2), (0, self._labels - chunks.logits.shape[2]))
         if self.layer:
             # Max-pooled encodings all point one way. Left so, the first slot written would be nearest to every pair.
             inputs = self.layer(inputs, functional.normalize(chunks.contexts - self.centre.detach(), dim=3))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from temporal_sp.runtime.errors import InputError
@@ -10,8 +11,8 @@ from temporal_sp.scorers.neural.gcl import Variant
 from temporal_sp.scorers.registry import CONTROLLERS
 from temporal_sp.scorers.scorer import Scorer
 from temporal_sp.training.examples import TrainingSet
-from temporal_sp.training.neural.gcl_training import ContextSettings, train_context
-from temporal_sp.training.neural.pairwise_training import PairwiseSettings, examples_of, train_pairwise
+from temporal_sp.training.neural.gcl_training import ContextSettings, held_out_lessons, train_context
+from temporal_sp.training.neural.pairwise_training import PairwiseSettings, examples_of, train_pairwise, vectors_for
 from temporal_sp.training.options import configured
 
 
@@ -35,5 +36,10 @@ class BiLstmTrainer:
 
     def fit(self, sets: Sequence[TrainingSet], seed: int) -> Scorer:
         corpora = [examples_of(part) for part in sets]
-        pairwise = train_pairwise(corpora, self._pairwise, seed)
-        return train_context(pairwise, corpora, self._context, seed) if self._context else pairwise
+        vectors = vectors_for(corpora, self._pairwise.glove)
+        train = partial(train_pairwise, vectors=vectors, settings=self._pairwise, seed=seed)
+        pairwise = train(corpora)
+        if not self._context:
+            return pairwise
+        lessons = held_out_lessons(pairwise, corpora, self._context.folds, train)
+        return train_context(pairwise, lessons, self._context, seed)

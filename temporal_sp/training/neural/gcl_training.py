@@ -1,8 +1,10 @@
 """Training the Global Context Layer on a frozen pairwise model."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -11,30 +13,28 @@ from torch import Tensor
 from torch.nn import functional
 
 from temporal_sp.runtime.arrays import Ints
-from temporal_sp.runtime.errors import InputError
 from temporal_sp.scorers.neural.gcl import ContextNetwork, ContextScorer, Variant
-from temporal_sp.scorers.neural.pairwise import Dropouts, Encoded, PairwiseNetwork, PairwiseScorer, Shape
+from temporal_sp.scorers.neural.pairwise import Encoded, PairwiseScorer, Shape
 from temporal_sp.scorers.neural.tensors import device, seeded, tensor
 from temporal_sp.training.neural.pairwise_training import Examples, descend, halving_rmsprop
 
 log = logging.getLogger(__name__)
 
 _PADDING = -100
-_NOISE = Dropouts(0.3, 0.5, 0.5, 0.2)
 
 
 @dataclass(frozen=True)
 class ContextSettings:
-    """`chunks` lists the lengths that an epoch draws from. `noise` is the dropout left on in the pairwise model."""
+    """`chunks` lists the lengths that an epoch draws from. `folds` is for `held_out_lessons`."""
 
     variant: Variant = field(default_factory=Variant)
+    folds: int = 2
     epochs: int = 4
-    rate: float = 2e-4
+    rate: float = 1e-3
     half_life: float = 2
     chunks: tuple[int, ...] = (40, 60, 80, 120, 160)
     batch: int = 10
     dropout: float = 0.3
-    noise: Dropouts = _NOISE
 
 
 class Lesson(NamedTuple):
@@ -48,36 +48,61 @@ class Lesson(NamedTuple):
 Lessons = Mapping[str, Sequence[Lesson]]
 
 
-def lessons_of(network: PairwiseNetwork, corpora: Sequence[Examples]) -> Lessons:
+def lessons_of(pairwise: PairwiseScorer, corpora: Sequence[Examples]) -> dict[str, list[Lesson]]:
     return {
         each.head: [
-            Lesson(network.encode(each.inputs[pairs], each.head), each.targets(pairs)) for pairs in each.documents
+            Lesson(pairwise.network.encode(each.inputs[pairs], each.head), each.targets(pairs))
+            for pairs in each.documents
         ]
         for each in corpora
     }
 
 
-def train_context(
-    pairwise: PairwiseScorer, corpora: Sequence[Examples], settings: ContextSettings, seed: int
-) -> ContextScorer:
-    """The pairwise model knows its training pairs too well. Dropout makes it about as unsure as on new text."""
-    frozen = pairwise.network
-    with seeded(seed):
-        noisy = PairwiseNetwork(frozen.shape, frozen.vectors, settings.noise).to(device())
-    noisy.load_state_dict(frozen.state_dict())
-    network = fit_context(frozen.shape, lessons_of(frozen, corpora), settings, seed, lambda: lessons_of(noisy, corpora))
-    return as_saved(pairwise, network)
+def folds_of(corpora: Sequence[Examples], count: int) -> list[set[str]]:
+    """The texts, dealt there and back from the longest, so that the folds hold about as many pairs."""
+    sizes = Counter[str]()
+    for each in corpora:
+        for text, pairs in zip(each.texts, each.documents, strict=True):
+            sizes[text] += len(pairs)
+    folds = [set[str]() for _ in range(count)]
+    for fold, (text, _) in zip(cycle([*folds, *reversed(folds)]), sizes.most_common()):
+        fold.add(text)
+    return folds
 
 
-def as_saved(pairwise: PairwiseScorer, network: ContextNetwork) -> ContextScorer:
-    """With the rounded weights that its file will hold."""
+def held_out_lessons(
+    pairwise: PairwiseScorer,
+    corpora: Sequence[Examples],
+    folds: int,
+    train: Callable[[Sequence[Examples]], PairwiseScorer],
+) -> Lessons:
+    """A model makes few mistakes on its own training pairs, so each document's logits come from one trained without it.
+
+    The keys stay those of `pairwise`, which the memory will meet. So do the logits of a head that one fold holds whole.
+    """
+    lessons = lessons_of(pairwise, corpora)
+    for number, held in enumerate(folds_of(corpora, folds), 1):
+        rest = [each.only(set(each.texts) - held) for each in corpora]
+        split = [each for each, part in zip(corpora, rest, strict=True) if 0 < len(part.texts) < len(each.texts)]
+        if not split:
+            continue
+        log.info("Pairwise model without fold %d of %d, for the memory to learn from its mistakes", number, folds)
+        network = train([part for part in rest if part.texts]).network
+        for each in split:
+            for place in (place for place, text in enumerate(each.texts) if text in held):
+                encoded, targets = lessons[each.head][place]
+                logits = network.encode(each.inputs[each.documents[place]], each.head).logits
+                lessons[each.head][place] = Lesson(encoded._replace(logits=logits), targets)
+    return lessons
+
+
+def train_context(pairwise: PairwiseScorer, lessons: Lessons, settings: ContextSettings, seed: int) -> ContextScorer:
+    network = fit_context(pairwise.network.shape, lessons, settings, seed)
+    # Through its state, so that it scores with the rounded weights that its file will hold.
     return ContextScorer.from_state(*ContextScorer(pairwise, network).state())
 
 
-def fit_context(
-    below: Shape, lessons: Lessons, settings: ContextSettings, seed: int, afresh: Callable[[], Lessons] | None = None
-) -> ContextNetwork:
-    """With `afresh`, each epoch learns from what that gives, and `lessons` only sets the centre of the keys."""
+def fit_context(below: Shape, lessons: Lessons, settings: ContextSettings, seed: int) -> ContextNetwork:
     with seeded(seed) as random:
         network = ContextNetwork(below, settings.variant, settings.dropout).to(device())
         contexts = [lesson.encoded.contexts for documents in lessons.values() for lesson in documents]
@@ -88,7 +113,7 @@ def fit_context(
             size = int(random.choice(settings.chunks))
             batches = [
                 (head, batch)
-                for head, documents in (afresh() if afresh else lessons).items()
+                for head, documents in lessons.items()
                 for batch in _batches(documents, size, rotation, settings.batch, random)
             ]
             total = 0.0

@@ -1,7 +1,7 @@
 """Training the pairwise model."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -69,6 +69,7 @@ class Examples:
     inputs: PairSequences
     labels: Ints
     documents: list[Ints]
+    texts: list[str]
 
     def targets(self, chosen: Ints) -> Tensor:
         """The labels of those pairs and their flips."""
@@ -76,13 +77,14 @@ class Examples:
         labels = self.labels[chosen][numbers]
         return tensor(np.where(flips, self.scheme.converse[labels], labels))
 
-    def only(self, documents: Iterable[int]) -> "Examples":
-        return replace(self, documents=[self.documents[number] for number in documents])
+    def only(self, texts: Container[str]) -> "Examples":
+        kept = [number for number, text in enumerate(self.texts) if text in texts]
+        return replace(self, documents=[self.documents[n] for n in kept], texts=[self.texts[n] for n in kept])
 
 
 def examples_of(training: TrainingSet) -> Examples:
     table: dict[tuple[Token, ...], int] = {}
-    parts, labels = [], []
+    parts, labels, texts = [], [], []
     for parsed in training.train:
         gold = targets_of(parsed, training.scheme)
         if len(gold.pairs):
@@ -90,13 +92,14 @@ def examples_of(training: TrainingSet) -> Examples:
             order = narrative_order(gold.pairs, inputs.flippable)
             parts.append(replace(inputs[order], sequences=[]))
             labels.append(gold.labels[order])
+            texts.append(parsed.document.text)
     if not parts:
         raise InputError(f"the {training.head} training documents hold no links to learn from")
     columns = map(np.concatenate, zip(*(part.columns for part in parts), strict=True))
     ends = np.cumsum(list(map(len, labels)))
     documents = np.split(np.arange(ends[-1]), ends[:-1])
     return Examples(
-        training.head, training.scheme, PairSequences(list(table), *columns), np.concatenate(labels), documents
+        training.head, training.scheme, PairSequences(list(table), *columns), np.concatenate(labels), documents, texts
     )
 
 
