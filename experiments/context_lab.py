@@ -30,6 +30,7 @@ from temporal_sp.training.neural.pairwise_training import Examples, PairwiseSett
 
 PAGE = Path(__file__).parents[1] / "docs" / "context-layer.md"
 HEAD = "tbdense"
+DEFAULTS = PairwiseSettings()
 NO_MEMORY = ContextSettings(Variant(None))
 # The paper's memory reads the pairwise model's last hidden layer, on that model's own training pairs.
 IN_SAMPLE = ContextSettings(Variant(source="hidden"), folds=0, rate=2e-4)
@@ -51,7 +52,7 @@ def examples(*names: str) -> Examples:
     return examples_of(TrainingSet(HEAD, INTERVAL, [parsed for name in names for parsed in documents(name)]))
 
 
-def pairwise(corpora: Sequence[Examples], seed: int, settings: PairwiseSettings = PairwiseSettings()) -> PairwiseScorer:
+def pairwise(corpora: Sequence[Examples], seed: int, settings: PairwiseSettings = DEFAULTS) -> PairwiseScorer:
     key = [each.texts for each in corpora], seed, settings
     return kept("pairwise", key, lambda: train_pairwise(corpora, vectors(), settings, seed))
 

@@ -1,54 +1,73 @@
-"""A learnt memory, hard constraints, or both? Meng and Rumshisky's comparisons on TimeBank-Dense, with the ILP added.
+"""A learnt memory, hard constraints, or both? Meng and Rumshisky's comparisons on tbdense:test, with the ILP added.
 
-python -m experiments.context_layer               train what .cache/ lacks, then write results/context-layer.json
-python -m experiments.context_layer --split dev   the same on dev, printed only
+python -m experiments.context_layer            three seeds of `--method gcl` and its variants
+python -m experiments.context_layer authors    one run of the authors' recipe, on train and dev together
 """
 
 import argparse
-import json
-import logging
-import time
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import ttest_rel
 
 import temporal_sp as tsp
-from experiments.parses import CACHE, parsed_corpus
-from temporal_sp.document.records import pair_array
-from temporal_sp.evaluation.counts import Counts
-from temporal_sp.evaluation.intervals import paired_test
+from experiments.context_lab import (
+    HEAD,
+    IN_SAMPLE,
+    NO_MEMORY,
+    PAGE,
+    change,
+    examples,
+    kept,
+    likeliest,
+    mean_f1,
+    pairwise,
+    score_of,
+    text_order,
+    with_labels,
+)
+from experiments.lab import SEEDS, documents, publish, table
 from temporal_sp.evaluation.report import Score
 from temporal_sp.graph.schemes import INTERVAL
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.runtime.files import write_atomically
 from temporal_sp.scorers.neural.gcl import Variant
 from temporal_sp.scorers.scorer import Scorer
 from temporal_sp.training.examples import TrainingSet
 from temporal_sp.training.learn import tuned_profiles
-from temporal_sp.training.neural.gcl_training import ContextSettings, train_context
-from temporal_sp.training.neural.pairwise_training import PairwiseSettings, examples_of, train_pairwise
+from temporal_sp.training.neural.gcl_training import ContextSettings, held_out_lessons, lessons_of, train_context
+from temporal_sp.training.neural.pairwise_training import PairwiseSettings
 from temporal_sp.training.profiles import profile_choices
 
-RESULT = Path(__file__).parent / "results" / "context-layer.json"
-SYSTEMS = {
-    "pairwise": None,
-    "gcl-lstm": Variant("lstm"),
-    "two-more-layers": Variant(None),
-    "gcl-dense": Variant("dense"),
-    "gcl-output": Variant("lstm", "output"),
-}
-# The paper's rule is each pair's likeliest of six labels. The other two are the product's, with its vague filter.
-DECODINGS = ("argmax", "no-ilp", "ilp")
+PAIRWISE, GCL, LAYERS, PAPERS = "`pairwise`", "`gcl`", "two more layers", "memory on training outputs"
+LIKELIEST, NO_ILP, ILP = "likeliest", "`--no-ilp`", "ILP"
+STAGES = {PAPERS: IN_SAMPLE, LAYERS: NO_MEMORY, GCL: ContextSettings()}
 COMPARISONS = [
-    *(((name, how), ("pairwise", how)) for name in list(SYSTEMS)[1:] for how in ("argmax", "no-ilp")),
-    (("gcl-lstm", "no-ilp"), ("two-more-layers", "no-ilp")),
-    (("pairwise", "ilp"), ("pairwise", "no-ilp")),
-    (("gcl-lstm", "ilp"), ("gcl-lstm", "no-ilp")),
-    (("gcl-lstm", "ilp"), ("pairwise", "ilp")),
+    *(((GCL, how), (PAIRWISE, how)) for how in (LIKELIEST, NO_ILP, ILP)),
+    ((GCL, NO_ILP), (LAYERS, NO_ILP)),
+    ((PAPERS, NO_ILP), (PAIRWISE, NO_ILP)),
+    *(((name, ILP), (name, NO_ILP)) for name in (PAIRWISE, GCL)),
 ]
+AUTHORS_PAIRWISE = PairwiseSettings(
+    units=128,
+    hidden=(512, 256),
+    epochs=50,
+    rate=1e-3,
+    half_life=10,
+    tune=True,
+    tags=False,
+    word_dropout=0.0,
+    cues=False,
+    average=False,
+    both_ways=False,
+)
+AUTHORS_CONTEXT = ContextSettings(Variant("lstm", "hidden", 50, 128), folds=0, epochs=10, rate=1e-3, chunks=(100,))
+
+
+class Measured(NamedTuple):
+    accuracy: Score
+    awareness: Score
 
 
 class Remembering:
@@ -64,103 +83,92 @@ class Remembering:
         return self.known[key]
 
 
-def trained(name: str, seed: int, training: TrainingSet) -> tsp.Model:
-    """What `tsp learn` gives, except that a seed's second stages share one pairwise model."""
-    path = CACHE / "context" / f"{name}-{seed}.tsp"
-    if not path.exists():
-        below = SYSTEMS[name] and trained("pairwise", seed, training).scorer
-        start, corpora = time.process_time(), [examples_of(training)]
-        if below:
-            scorer = train_context(below, corpora, ContextSettings(SYSTEMS[name]), seed)
+def scorers(seed: int) -> Iterator[tuple[str, Scorer]]:
+    """What `tsp learn` gives, except that the second stages share their pairwise models."""
+    corpora = [examples("tbdense:train")]
+    below = pairwise(corpora, seed)
+    yield PAIRWISE, below
+
+    def trained(stage: ContextSettings) -> Scorer:
+        if stage.folds:
+            lessons = held_out_lessons(below, corpora, stage.folds, partial(pairwise, seed=seed))
         else:
-            scorer = train_pairwise(corpora, PairwiseSettings(), seed)
-        settings = {"method": scorer.kind, "seed": seed, "cpu_seconds": round(time.process_time() - start)}
-        profiles, held_out = tuned_profiles(profile_choices([training]), [(Remembering(scorer), [training])])
-        tsp.Model(scorer, profiles, settings | {"held_out": held_out}).save(path)
-        print(name, settings, held_out, flush=True)
-    return tsp.load(path)
+            lessons = lessons_of(below, corpora)
+        return train_context(below, lessons, stage, seed)
+
+    for name, stage in STAGES.items():
+        yield name, kept("context", (PairwiseSettings(), stage, seed), partial(trained, stage))
 
 
-def likeliest(model: tsp.Model, parsed: Parsed) -> tsp.Document:
-    pairs = pair_array(parsed.document, parsed.document.pairs)
-    scores, nodes = model.scorer.scores(parsed, pairs, "tbdense"), parsed.document.nodes
-    vague = scores[:, -1] + np.logaddexp.reduce(scores[:, :-1], axis=1)
-    labels = np.column_stack([scores[:, :-1], vague]).argmax(axis=1)
-    links = (tsp.Link(nodes[i].id, nodes[j].id, INTERVAL.labels[n]) for (i, j), n in zip(pairs, labels, strict=True))
-    return replace(parsed.document, links=tuple(links))
+def unfiltered(answers: Sequence[tsp.Document]) -> Measured:
+    return Measured(*(score_of(documents("tbdense:test"), answers, metric) for metric in Measured._fields))
 
 
-def measured(model: tsp.Model, gold: Sequence[Parsed], how: str) -> dict[str, Score]:
-    scores = {}
-    for metric, profile in (("accuracy", "dense-labels"), ("awareness", "dense")):
-        answers = [
-            likeliest(model, parsed)
-            if how == "argmax"
-            else model.predict(parsed.document, profile=profile, ilp=how == "ilp", words=parsed.words)
-            for parsed in gold
-        ]
-        scores[metric] = tsp.evaluate([parsed.document for parsed in gold], answers, metric)
-    return scores
+def decoded(scorer: Scorer, decodings: Sequence[str]) -> dict[str, Measured]:
+    gold, scorer = documents("tbdense:test"), Remembering(scorer)
+    sets = [TrainingSet(HEAD, INTERVAL, documents("tbdense:train"), documents("tbdense:dev"))]
+    model = tsp.Model(scorer, tuned_profiles(profile_choices(sets), [(scorer, sets)])[0], {})
+
+    def measured(how: str) -> Measured:
+        if how == LIKELIEST:
+            return unfiltered([likeliest(scorer, parsed) for parsed in gold])
+        labels, links = (
+            [model.predict(parsed.document, profile=profile, ilp=how == ILP, words=parsed.words) for parsed in gold]
+            for profile in ("dense-labels", "dense")
+        )
+        return Measured(score_of(gold, labels), score_of(gold, links, "awareness"))
+
+    return {how: measured(how) for how in decodings}
 
 
-def summary(runs: Sequence[dict[str, Score]]) -> dict[str, object]:
-    def mean(values: Sequence[float]) -> float:
-        return round(float(np.mean(values)), 1)
+def publish_rows(name: str, runs: dict[tuple[str, str], list[Measured]]) -> None:
+    rows = []
+    for key, found in runs.items():
+        accuracy, awareness = zip(*found, strict=True)
+        types = [score.to_json()["breakdown"]["pair_type"] for score in accuracy]
+        by_seed = f" ({', '.join(f'{score.f1:.1f}' for score in accuracy)})" * (len(found) > 1)
+        by_type = [f"{np.mean([part[kind]['f1'] for part in types]):.1f}" for kind in types[0]]
+        contradictory = ", ".join(str(len(score.contradictory)) for score in accuracy)
+        rows.append([*key, mean_f1(accuracy) + by_seed, *by_type, mean_f1(awareness), contradictory])
+    publish(name, table(["scorer", "decoding", "accuracy", *types[0], "awareness", "contradictory"], rows), PAGE)
 
-    types = [run["accuracy"].to_json()["breakdown"]["pair_type"] for run in runs]
-    return {
-        "accuracy": mean([run["accuracy"].f1 for run in runs]),
-        "accuracy_by_seed": [round(run["accuracy"].f1, 1) for run in runs],
-        "accuracy_by_pair_type": {name: mean([part[name]["f1"] for part in types]) for name in types[0]},
-        "awareness": mean([run["awareness"].f1 for run in runs]),
-        "contradictory": [len(run["accuracy"].contradictory) for run in runs],
+
+def ours() -> None:
+    runs, gold = defaultdict(list), documents("tbdense:test")
+    for seed in SEEDS:
+        for name, scorer in scorers(seed):
+            decodings = (LIKELIEST, NO_ILP, ILP) if name in (PAIRWISE, GCL) else (NO_ILP,)
+            for how, found in kept(
+                "test", (PairwiseSettings(), STAGES.get(name), seed), partial(decoded, scorer, decodings)
+            ).items():
+                runs[name, how].append(found)
+                print(seed, name, how, f"{found.accuracy.f1:.1f}", flush=True)
+    runs["every pair vague", ""] = [unfiltered([with_labels(parsed, INTERVAL.vague) for parsed in gold])]
+    runs["the order of the text", ""] = [unfiltered(list(map(text_order, gold)))]
+    publish_rows("test", runs)
+    rows = []
+    for first, second in COMPARISONS:
+        metrics = zip(zip(*runs[first], strict=True), zip(*runs[second], strict=True), strict=True)
+        rows.append([", ".join(first), ", ".join(second), *(change(*both) for both in metrics)])
+    publish("differences", table(["this", "against", *Measured._fields], rows), PAGE)
+
+
+def authors() -> None:
+    corpora = [examples("tbdense:train", "tbdense:dev")]
+    below = pairwise(corpora, 0, AUTHORS_PAIRWISE)
+    above = kept(
+        "authors",
+        (AUTHORS_PAIRWISE, AUTHORS_CONTEXT),
+        lambda: train_context(below, lessons_of(below, corpora), AUTHORS_CONTEXT, 0),
+    )
+    runs = {
+        (name, LIKELIEST): [unfiltered([likeliest(scorer, parsed) for parsed in documents("tbdense:test")])]
+        for name, scorer in (("pairwise, on train and dev", below), ("with the memory", above))
     }
-
-
-def difference(first: Sequence[Score], second: Sequence[Score]) -> dict[str, object]:
-    """The paper's one-tailed t-test pairs the seeds. Ours permutes documents, with the seeds' counts summed."""
-    pooled = ([Counts.total(c) for c in zip(*(s.counts for s in side), strict=True)] for side in (first, second))
-    found = paired_test(*pooled)
-    over_seeds = ttest_rel([s.f1 for s in first], [s.f1 for s in second], alternative="greater")
-    return {
-        "difference": round(found.difference, 1),
-        "interval": [round(end, 1) for end in found.interval],
-        "p_documents": round(found.p_value, 3),
-        "p_seeds": round(float(over_seeds.pvalue), 3),
-    }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    arguments = parser.parse_args()
-    logging.getLogger("temporal_sp").setLevel(logging.ERROR)
-    training = TrainingSet("tbdense", INTERVAL, parsed_corpus("tbdense:train"), parsed_corpus("tbdense:dev"))
-    gold = parsed_corpus(f"tbdense:{arguments.split}")
-    runs, seconds = {}, {}
-    for seed in range(arguments.seeds):
-        for name in SYSTEMS:
-            model = trained(name, seed, training)
-            seconds.setdefault(name, []).append(model.settings["cpu_seconds"])
-            model = replace(model, scorer=Remembering(model.scorer))
-            for how in DECODINGS:
-                runs.setdefault((name, how), []).append(measured(model, gold, how))
-    results = {
-        "systems": {" ".join(key): summary(found) for key, found in runs.items()},
-        "comparisons": {
-            f"{' '.join(first)} against {' '.join(second)}": {
-                metric: difference(*([run[metric] for run in runs[key]] for key in (first, second)))
-                for metric in ("accuracy", "awareness")
-            }
-            for first, second in COMPARISONS
-        },
-        "training_cpu_seconds": seconds,
-    }
-    print(text := json.dumps(results, indent=1))
-    if arguments.split == "test":
-        write_atomically(RESULT, f"{text}\n".encode())
+    publish_rows("authors", runs)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("recipe", nargs="?", choices=["ours", "authors"], default="ours")
+    {"ours": ours, "authors": authors}[parser.parse_args().recipe]()

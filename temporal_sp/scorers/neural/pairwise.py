@@ -30,7 +30,7 @@ class NetworkHead(NamedTuple):
 
 @dataclass(frozen=True)
 class Shape:
-    """`tuned` lists the words whose vectors are trained, `tags` the markers and tags that have one, and `cues` the hints.
+    """`tuned` lists the words whose vectors are trained, and `tags` and `cues` those that have a vector.
 
     With `both_ways`, a pair and its flip are averaged; without, the more confident answers.
     """

@@ -38,8 +38,8 @@ _RUN = 32
 class PairwiseSettings:
     """The rate halves every `half_life` epochs. `batch` counts pairs without their flips.
 
-    The paper has `tune` (trained word vectors), no `tags`, no `word_dropout`, 40 epochs and a half-life of 5. On 22
-    documents that learns the training pairs by heart.
+    With `average`, the weights are their mean over the last two thirds of the epochs. The paper has `tune` (trained
+    word vectors) and none of `tags`, `word_dropout`, `cues`, `average` and `both_ways`.
     """
 
     glove: Path | str | None = None
@@ -62,7 +62,10 @@ class PairwiseSettings:
 
 @dataclass(frozen=True)
 class Examples:
-    """One head's gold pairs, document after document, each in narrative order. `documents` holds their numbers."""
+    """One head's gold pairs, document after document, each in narrative order.
+
+    `documents` holds the numbers of the pairs to learn from, and `texts` those documents' texts.
+    """
 
     head: str
     scheme: Scheme

@@ -86,3 +86,9 @@ def test_the_more_confident_direction_answers():
     scores = double_check(logits, np.array([True, False, True]), INTERVAL)
     assert [INTERVAL.labels[n] for n in scores[:, :-1].argmax(axis=1)] == ["IS_INCLUDED", "BEFORE", "INCLUDES"]
     assert np.exp(scores[:, -1]) == pytest.approx([0.2 / 0.8, 0.1 / 0.9, 0.2 / 0.8])
+
+
+def test_both_ways_takes_the_geometric_mean_of_a_pair_and_its_flip():
+    pair = flip = [0.4, 0.1, 0.1, 0.1, 0.1, 0.2]
+    scores = double_check(torch.tensor([pair, flip, pair]).log(), np.array([True, False]), INTERVAL, both_ways=True)
+    np.testing.assert_allclose(np.exp(scores), [[0.2, 0.2, 0.1, 0.1, 0.1, 0.2 / 0.7], [*pair[:5], 0.2 / 0.8]], 1e-6)
