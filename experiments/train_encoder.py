@@ -24,7 +24,7 @@ SHARES = {
     "made-up": 0.6,
     "tdg": 0.03,
 }
-SETTINGS = LargeSettings(layers=6, epochs=5, bfloat16=True, shares=SHARES, checkpoint=str(CACHE / "encoder.checkpoint"))
+SETTINGS = LargeSettings(epochs=4, shares=SHARES, checkpoint=str(CACHE / "encoder.checkpoint"))
 
 
 def train() -> Model:

@@ -84,7 +84,7 @@ def fit_network(
         ends_epoch = number == len(steps) or steps[number][0] != epoch
         if path and (ends_epoch or number % _STEPS_A_CHECKPOINT == 0):
             state = {
-                "network": network.state_dict(),
+                "network": _changing(network),
                 "optimiser": optimiser.state_dict(),
                 "done": number,
                 "of": len(steps),
@@ -116,11 +116,17 @@ def _backward(loss: torch.Tensor) -> None:
         torch.use_deterministic_algorithms(was, warn_only=only_warns)
 
 
+def _changing(network: HeadedNetwork) -> dict[str, torch.Tensor]:
+    """The frozen weights are the pretrained ones, and most of a large encoder."""
+    frozen = {name for name, weight in network.named_parameters() if not weight.requires_grad}
+    return {name: value for name, value in network.state_dict().items() if name not in frozen}
+
+
 def _resume(path: Path, network: HeadedNetwork, optimiser: torch.optim.Optimizer, steps: int) -> int:
     state = torch.load(path, weights_only=True)
     if state["done"] < state["of"] != steps:
         raise InputError(f"{path}: is the checkpoint of another run; remove it, or name another")
-    network.load_state_dict(state["network"])
+    network.load_state_dict(network.state_dict() | state["network"])
     optimiser.load_state_dict(state["optimiser"])
     log.info("Going on from step %d of %s", state["done"], path)
     return steps if state["done"] == state["of"] else state["done"]
