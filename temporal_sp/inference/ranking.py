@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import cg
 
-from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.arrays import Floats, Ints, probability
 
 _NEWTON_STEPS, _GRADIENT_STEPS, _PRIOR = 6, 40, 0.02
 _PASSES, _GOLDEN = 8, (5**0.5 - 1) / 2
@@ -19,7 +19,7 @@ def fit_positions(size: int, pairs: Ints, first: Floats, weights: Floats) -> Flo
     difference = csr_array((np.tile([-1.0, 1.0], len(pairs)), (rows, pairs.ravel())), (len(pairs), size))
     positions = np.zeros(size)
     for _ in range(_NEWTON_STEPS if len(pairs) else 0):
-        expected = 0.5 + 0.5 * np.tanh(difference @ positions / 2)
+        expected = probability(difference @ positions)
         gradient = difference.T @ (weights * (first - expected)) - _PRIOR * positions
         # The floor keeps a step from overshooting where a pair is far on the wrong side.
         curvature = difference.T @ diags_array(weights * np.maximum(expected * (1 - expected), 0.02)) @ difference

@@ -13,7 +13,7 @@ import numpy as np
 from temporal_sp.document.values import Period
 from temporal_sp.graph.closure import Closure
 from temporal_sp.inference.ranking import fit_positions, improved_ranks
-from temporal_sp.runtime.arrays import Bools, Floats, Ints, distinct
+from temporal_sp.runtime.arrays import Bools, Floats, Ints, distinct, probability
 
 # The weights of a pair's own log-odds and of the positions', chosen on dev documents.
 _OWN, _POSITIONS = 0.6, 0.4
@@ -46,7 +46,7 @@ def sequenced(size: int, pairs: Ints, own: Floats, weights: Floats, settled: Int
     """`own` has the log-odds of pairs in text order, and `weights` how far to trust them. `settled` is `by_dates`'."""
     known = settled != 0
     own, weights = np.where(known, _SETTLED * settled, own + _TEXT_ORDER), np.where(known, _SETTLED_WEIGHT, weights)
-    positions = fit_positions(size, pairs, 0.5 + 0.5 * np.tanh(own / 2), weights)
+    positions = fit_positions(size, pairs, probability(own), weights)
     blend = _OWN * own + _POSITIONS * (positions[pairs[:, 1]] - positions[pairs[:, 0]])
     blend = np.where(known, own, blend)
     ranks = improved_ranks(positions, pairs, np.where(known, 1000.0 * settled, weights * np.tanh(blend / 2)))

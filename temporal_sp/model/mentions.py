@@ -10,8 +10,7 @@ from temporal_sp.document.records import Document, Event, Link
 from temporal_sp.document.values import Period
 from temporal_sp.inference.clustering import clusters_of
 from temporal_sp.reasoning.word_forms import content_words, family
-from temporal_sp.runtime.arrays import Floats, Ints
-from temporal_sp.scorers.compact.judgments import probability
+from temporal_sp.runtime.arrays import Floats, Ints, probability
 
 # What is added to the scorer's log-odds, by a logistic regression on dev documents: always, for one word, for each
 # log-use of that word in the document, for a verb of saying, and for participants that are all alike.

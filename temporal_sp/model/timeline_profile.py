@@ -21,11 +21,11 @@ from temporal_sp.language.blas import one_thread
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.language.summaries import summarised
 from temporal_sp.model.mentions import mention_clusters, sameness
-from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.arrays import Floats, Ints, probability
 from temporal_sp.scorers.candidates import candidate_pairs
 from temporal_sp.scorers.compact.events import with_statuses
 from temporal_sp.scorers.compact.heads import KEY, STATUS, TIMELINE
-from temporal_sp.scorers.compact.judgments import Comparison, probability
+from temporal_sp.scorers.compact.judgments import Comparison
 from temporal_sp.scorers.compact.scorer import CompactScorer
 
 # The probability from which an event is over before the next starts, and how much of its salience an event has by just

@@ -16,7 +16,7 @@ from temporal_sp.inference.clustering import clusters_of
 from temporal_sp.reasoning.timeline.accounts import Account
 from temporal_sp.reasoning.timeline.dates import clashes, gap
 from temporal_sp.reasoning.word_forms import content_words, family, names
-from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.arrays import Floats, Ints, probability
 
 
 class Likeness(NamedTuple):
@@ -183,4 +183,4 @@ def matched(documents: Sequence[Document], accounts: Sequence[Account], alone: f
             )
         return first.document != second.document or abs(first.position - second.position) < _APART
 
-    return clusters_of(len(accounts), pairs, 0.5 + 0.5 * np.tanh(odds / 2), SAME, compatible)
+    return clusters_of(len(accounts), pairs, probability(odds), SAME, compatible)

@@ -9,7 +9,7 @@ from temporal_sp.graph.meanings import parse_meaning
 from temporal_sp.graph.schemes import START_POINT, Scheme
 from temporal_sp.inference.vague import softmax
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.runtime.arrays import Floats, Ints
+from temporal_sp.runtime.arrays import Floats, Ints, probability
 from temporal_sp.scorers.compact.heads import RELATIONS, SAME, UNDATED, Heads, covered
 from temporal_sp.scorers.compact.pieces import Pieces
 from temporal_sp.scorers.compact.surroundings import Surroundings
@@ -83,7 +83,3 @@ class Judgments:
         for row, column in sorted(zip(rows.tolist(), columns.tolist(), strict=True), key=lambda cell: -shares[cell]):
             found[nodes[events[row]].id].append((nodes[times[row, column]].id, float(shares[row, column])))
         return found
-
-
-def probability(log_odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0.0, -log_odds))
