@@ -44,7 +44,8 @@ class _Predicting(NumpyOps):
 
 def _shared_parser(nlp: Language, skipped: Sequence[str]) -> str | None:
     """The last component, if it is a parser that can take several texts. Its layers then have a row for each token."""
-    name, parser = [entry for entry in nlp.pipeline if entry[0] not in skipped][-1] if nlp.pipeline else ("", None)
+    running = [name for name in nlp.pipe_names if name not in skipped]
+    parser: Any = nlp.get_pipe(running[-1]) if running else None
     if type(parser) is not DependencyParser or parser.cfg["beam_width"] != 1 or parser.model.attrs["unseen_classes"]:
         return None
     models = (model for _, component in nlp.pipeline if isinstance(model := getattr(component, "model", None), Model))
@@ -55,7 +56,7 @@ def _shared_parser(nlp: Language, skipped: Sequence[str]) -> str | None:
     ops = _Predicting()
     for layer in layers:
         layer.ops = ops
-    return name
+    return running[-1]
 
 
 def run_in_lockstep(nlp: Language, texts: Sequence[Doc], skipped: Sequence[str]) -> list[Doc]:

@@ -40,7 +40,7 @@ def predicting() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def trained_weights(network: nn.Module) -> dict[str, Tensor]:
+def trained_weights(network: nn.Module) -> dict[str, nn.Parameter]:
     """By the names that they have in model files, which do not follow peft's."""
     return {
         name.replace(".lora_A.default.", ".down.").replace(".lora_B.default.", ".up."): weight
