@@ -111,7 +111,8 @@ def test_a_teachers_timeline_head_adds_its_order_of_starts(model):
     [
         ({"recipe": "best"}, "no recipe is called 'best'"),
         ({"recipe": "tuned", "gamma": 0.5}, "leave out gamma"),
-        ({"gamma": float("nan")}, "between 0 and 1"),
+        ({"gamma": 1.5}, "between 0 and 1"),
+        ({"gamma": float("nan")}, "not nan"),
         ({"rounds": 0}, "at least 1"),
         ({"profile": "timeline"}, "these do: dense, dense-labels, te3, matres"),
     ],
