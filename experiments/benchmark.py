@@ -1,10 +1,11 @@
 """The shipped models against spaCy on the same BLAS and on two workers, and how costs grow with the input.
 
 Every figure is a ratio from this one run, so the machine should be otherwise idle. The text is TempEval-3's silver
-corpus. Takes about seven minutes, and rewrites its tables in docs/results.md.
+corpus. Takes about twelve minutes, and rewrites its tables in docs/results.md.
 """
 
 import argparse
+import math
 import os
 import random
 import tempfile
@@ -91,16 +92,18 @@ def as_installed(root: Path) -> None:
 def many_files(root: Path) -> list[Row]:
     one, folder = folder_of(root / "one", spread(1)), folder_of(root / "files", documents := spread(FILES))
     models, words = ("sparse", "default"), sum(len(document.text.split()) for document in documents)
-    jobs = [predict(folder, f"{model}{n}", model, *DATED, "--jobs", n) for model in models for n in (1, 2)]
-    spacy, *ours = costs(floor(folder), *jobs, shares=(0.7, 1, 0.65, 2.1, 1.3))
+    spacy, *ours = costs(floor(folder), *(predict(folder, m, m, *DATED) for m in models), shares=(0.7, 1, 2.5))
     loading, *starts = costs(floor(one), *(predict(one, model, model, *DATED) for model in models), runs=2)
     rows = []
-    for model, serial, parallel, start in zip(models, ours[::2], ours[1::2], starts, strict=True):
+    for model, job, start in zip(models, ours, starts, strict=True):
+        # Short turns cost two cores more than one, so these runs alternate whole.
+        commands = (predict(folder, f"{model}{n}", model, *DATED, "--jobs", n) for n in (1, 2))
+        serial, parallel = costs(*commands, runs=2, shares=(math.inf, math.inf))
         if contents(root / f"{model}1") != contents(root / f"{model}2"):
             raise SystemExit("two workers wrote other bytes than one")
         rows += [
-            compared(f"`{model}`: {FILES} files ({words:,} words), against spaCy", serial.seconds, spacy.seconds),
-            compared("peak memory for the same", serial.megabytes, spacy.megabytes, "MB"),
+            compared(f"`{model}`: {FILES} files ({words:,} words), against spaCy", job.seconds, spacy.seconds),
+            compared("peak memory for the same", job.megabytes, spacy.megabytes, "MB"),
             compared("one worker, against two", serial.seconds, parallel.seconds),
             compared("one short file, against spaCy", start.seconds, loading.seconds),
         ]
