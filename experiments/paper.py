@@ -21,7 +21,7 @@ from temporal_sp.training.calibration import SOLVER, calibrate, sweep
 from temporal_sp.training.codl import Unlabelled, codl_rounds, student_recipe
 from temporal_sp.training.perceptron import Recipe
 from temporal_sp.training.sparse_training import Labelled, extractor_for, train_sparse
-from temporal_sp.training.trainer import RECIPES
+from temporal_sp.training.trainer import SPARSE_RECIPES
 
 PROFILES = {"tbdense": Profile("tbdense"), "te3": Profile("te3", window=0)}
 # Name: corpus, and which pairs are given.
@@ -72,7 +72,7 @@ def tuned(scorer: SparseScorer, corpus: str, paper: bool = False, ilp: bool = Tr
 
 def systems(corpus: str, settings: str, seed: int) -> Iterator[tuple[str, SparseScorer, Profile]]:
     """The control is SP+ILP with no ILP in training. Under our settings that is AP+ILP itself."""
-    paper, recipes = settings == "paper", RECIPES[settings]
+    paper, recipes = settings == "paper", SPARSE_RECIPES[settings]
 
     def trained(recipe: Recipe) -> tuple[SparseScorer, Profile]:
         scorer = train_sparse(training_examples(corpus, replace(recipe, structured=False)), recipe, seed)

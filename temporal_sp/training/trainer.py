@@ -27,7 +27,7 @@ from temporal_sp.training.sparse_training import Epoch, Labelled, extractor_for,
 log = logging.getLogger(__name__)
 
 _PAPER = Recipe(adagrad=False, paper=True, far=0.0, implied=1.0, learn_vague=False, groups=PAPER_GROUPS, min_count=1)
-_RECIPES = {
+SPARSE_RECIPES = {
     "tuned": {"ap": Recipe(structured=False), "ibt": Recipe()},
     "paper": {
         "ap": replace(_PAPER, structured=False, epochs=30, rate=0.1, margin=0.4),
@@ -77,7 +77,7 @@ def recipe_of(method: str, options: Mapping[str, Any]) -> Recipe:
     name, without = options.pop("recipe", "tuned"), options.pop("without", ())
     if name not in RECIPES:
         raise InputError(f"no recipe is called {name!r}; choose from {', '.join(RECIPES)}")
-    recipe = _RECIPES[name][method]
+    recipe = SPARSE_RECIPES[name][method]
     if "solver" in options:
         options["solver"] = Solver(options["solver"], recipe.solver.work_limit)
     recipe = configured(recipe, method, options)
