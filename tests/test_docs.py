@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from experiments import headlines
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -68,3 +70,13 @@ def test_the_spacy_example(monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", headlines.TABLES)
+def test_the_readme_repeats_the_results(name):
+    assert f"<!-- {name} -->\n{headlines.TABLES[name]()}<!-- end of {name} -->" in PAGES[0].read_text(encoding="utf-8")
+
+
+@pages_with("<!-- end of ")
+def test_no_table_is_empty(page):
+    assert re.findall(r"<!-- (\S+) -->\s*<!-- end of", page.read_text(encoding="utf-8")) == []

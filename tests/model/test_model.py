@@ -1,7 +1,9 @@
 """The shipped model, through the public API."""
 
+import json
 import random
 from dataclasses import replace
+from zipfile import ZipFile
 
 import pytest
 from lxml import etree
@@ -9,6 +11,7 @@ from lxml import etree
 import temporal_sp as tsp
 from temporal_sp import Link, Relation
 from temporal_sp.graph.closure import Closure
+from temporal_sp.model.file import model_path
 from temporal_sp.runtime.errors import ContradictionError, InputError
 
 
@@ -178,6 +181,14 @@ def test_the_shipped_model_has_its_profiles_and_saw_no_held_out_document(model, 
     held = {document.id for name in names for document in tsp.corpus(name)}
     assert len(model.training_documents) > 200
     assert not held & model.training_documents
+
+
+def test_each_shipped_model_names_the_documents_of_the_one_that_it_learnt_from(model):
+    # Loading `encoder` would need its pretrained weights.
+    with ZipFile(model_path("encoder")) as archive:
+        teachers = set(json.loads(archive.read("model.json"))["training_documents"])
+    assert teachers
+    assert teachers < tsp.load("sparse").training_documents <= model.training_documents
 
 
 def test_the_date_order_of_reading_reaches_the_text(model, tmp_path):

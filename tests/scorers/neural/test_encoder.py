@@ -139,7 +139,7 @@ def test_the_shipped_encoder_orders_raw_text():
         if "could not be loaded" not in str(error):
             raise
         pytest.skip(f"needs roberta-base: {error}")
-    assert list(model.profiles) == ["dense", "dense-labels", "te3", "matres"]
+    assert list(model.profiles) == list(tsp.load().profiles)
     for text, relation in (
         ("The pump failed before the cellar flooded.", "BEFORE"),
         ("The pump failed after the cellar flooded.", "AFTER"),
