@@ -6,7 +6,8 @@ documents that score it, so the figures are for comparison with each other. Rewr
 
 from dataclasses import replace
 
-from experiments.lab import SEEDS, Run, documents, examples, gain, publish, scored, summary, table
+from experiments.lab import SEEDS, Run, documents, examples, gain, scored, summary
+from experiments.tables import publish, table
 from temporal_sp.evaluation.counts import Counts
 from temporal_sp.inference.profile import Profile
 from temporal_sp.scorers.sparse.templates import GROUPS, PAPER_GROUPS

@@ -18,7 +18,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import temporal_sp as tsp
-from experiments.lab import publish, table
+from experiments.tables import publish, table
 
 
 def measured(train: Sequence[tsp.Document], test: Sequence[tsp.Document], **how: Any) -> tuple[Any, float]:

@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import temporal_sp as tsp
-from experiments.lab import publish, table
+from experiments.tables import publish, table
 from experiments.timing import Cost, costs
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.graph.schemes import INTERVAL

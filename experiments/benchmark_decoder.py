@@ -13,7 +13,7 @@ import numpy as np
 import pulp
 
 import temporal_sp as tsp
-from experiments.lab import publish, table
+from experiments.tables import publish, table
 from temporal_sp.corpora.storage import data_root
 from temporal_sp.inference.problem import Budget, Decoded, Problem, Solver
 from temporal_sp.inference.textbook import solve_with_pulp

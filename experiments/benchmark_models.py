@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import temporal_sp as tsp
-from experiments.lab import publish, table
+from experiments.tables import publish, table
 from temporal_sp.corpora.corpus import corpus_sources
 
 SECONDS = 12

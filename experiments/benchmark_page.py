@@ -15,7 +15,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
-from experiments.lab import publish, table
+from experiments.tables import publish, table
 from temporal_sp.document.records import Document, Event, Link
 from temporal_sp.graph.relations import Relation
 from temporal_sp.reasoning.timeline.building import build_timeline

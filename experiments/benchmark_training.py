@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 import temporal_sp as tsp
-from experiments.lab import publish, table
 from experiments.parses import parsed_corpus
+from experiments.tables import publish, table
 from experiments.timing import costs
 
 # Each command, and the corpus that scores its model.

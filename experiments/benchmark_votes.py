@@ -9,7 +9,8 @@ import time
 import numpy as np
 
 import temporal_sp as tsp
-from experiments.lab import SEEDS, publish, table
+from experiments.lab import SEEDS
+from experiments.tables import publish, table
 
 CASES = ((20, 0.2), (100, 0.05), (100, 0.2), (100, 0.33), (300, 0.33))
 

@@ -11,10 +11,11 @@ from functools import cache
 
 import temporal_sp as tsp
 from experiments.gold_timelines import Case
-from experiments.lab import Run, gain, publish, table
+from experiments.lab import Run, gain
 from experiments.parses import parsed, parsed_corpus
 from experiments.questions import Outcome, figures, outcome
 from experiments.score_model import answer
+from experiments.tables import publish, table
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.corpora.named import record_paths
 from temporal_sp.corpora.registry import CORPORA

@@ -21,8 +21,9 @@ from experiments.context_lab import (
     text_order,
     vectors,
 )
-from experiments.lab import documents, publish, table
+from experiments.lab import documents
 from experiments.parses import parsed
+from experiments.tables import publish, table
 from temporal_sp.corpora.corpus import corpus
 from temporal_sp.evaluation.report import Score
 from temporal_sp.graph.schemes import INTERVAL

@@ -12,7 +12,8 @@ import torch
 
 import temporal_sp as tsp
 from experiments.context_lab import NO_MEMORY, PAGE, change, likeliest, mean_f1, score_of, text_order
-from experiments.lab import documents, publish, table
+from experiments.lab import documents
+from experiments.tables import publish, table
 from temporal_sp.graph.schemes import INTERVAL, scheme_json
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.parsing import Parsed

@@ -28,7 +28,8 @@ from experiments.context_lab import (
     text_order,
     with_labels,
 )
-from experiments.lab import SEEDS, documents, publish, table
+from experiments.lab import SEEDS, documents
+from experiments.tables import publish, table
 from temporal_sp.evaluation.report import Score
 from temporal_sp.graph.schemes import INTERVAL
 from temporal_sp.language.parsing import Parsed

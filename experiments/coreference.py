@@ -20,8 +20,8 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.linear_model import LogisticRegression
 
 import temporal_sp as tsp
-from experiments.lab import publish, table
 from experiments.parses import parsed
+from experiments.tables import publish, table
 from temporal_sp.corpora.layouts.ecbplus import ecbplus_document
 from temporal_sp.corpora.named import record_paths
 from temporal_sp.corpora.registry import CORPORA

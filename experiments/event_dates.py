@@ -14,8 +14,8 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 
-from experiments.lab import RESULTS, publish, table
 from experiments.parses import parsed_corpus
+from experiments.tables import RESULTS, publish, table
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.document.records import Document, Event
 from temporal_sp.document.values import period

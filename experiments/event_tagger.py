@@ -11,8 +11,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from experiments.lab import RESULTS, publish, table
 from experiments.parses import parsed_corpus
+from experiments.tables import RESULTS, publish, table
 from temporal_sp.corpora.storage import data_folder
 from temporal_sp.document.records import Document
 from temporal_sp.evaluation.counts import Counts

@@ -1,6 +1,6 @@
 """Copy the headline figures from the tables of docs/results.md into the README."""
 
-from experiments.lab import RESULTS, publish, table
+from experiments.tables import RESULTS, publish, table
 
 README = RESULTS.parents[1] / "README.md"
 MODELS = ("default", "sparse", "encoder")

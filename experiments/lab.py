@@ -1,11 +1,10 @@
-"""What the experiments on sparse models share: corpora, training, scoring and tables."""
+"""What the experiments on sparse models share: corpora, training and scoring."""
 
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,14 +22,12 @@ from temporal_sp.inference.problem import Solver
 from temporal_sp.inference.profile import Profile
 from temporal_sp.language.annotator import Annotator
 from temporal_sp.language.parsing import Parsed
-from temporal_sp.runtime.files import write_atomically
 from temporal_sp.scorers.candidates import candidate_pairs
 from temporal_sp.scorers.scorer import Scorer
 from temporal_sp.training.calibration import HeldOut
 from temporal_sp.training.perceptron import Recipe
 from temporal_sp.training.sparse_training import Labelled, extractor_for, labelled
 
-RESULTS = Path(__file__).parents[1] / "docs" / "results.md"
 SEEDS = (0, 1, 2)
 
 # Some AQUAINT and TimeBank graphs contradict themselves, which every run would report again.
@@ -109,18 +106,3 @@ def summary(runs: Sequence[Run]) -> dict[str, Any]:
 def gain(runs: Sequence[Run], baseline: Sequence[Run]) -> str:
     difference: Difference = paired_test(pooled(runs), pooled(baseline))
     return f"{difference.difference:+.1f} ({difference.interval[0]:+.1f} to {difference.interval[1]:+.1f})"
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
-
-
-def publish(name: str, text: str, page: Path = RESULTS) -> None:
-    """Print a table, and put it between its two markers in the docs, the one place where it stands."""
-    print(text, flush=True)
-    before, opening, rest = page.read_text().partition(f"<!-- {name} -->\n")
-    _, closing, after = rest.partition(f"<!-- end of {name} -->")
-    if not closing:
-        raise SystemExit(f"{page.name} has no markers for {name}")
-    write_atomically(page, (before + opening + text + closing + after).encode())

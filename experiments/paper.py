@@ -12,8 +12,9 @@ from functools import cache
 
 import matplotlib.pyplot as plt
 
-from experiments.lab import RESULTS, SEEDS, Run, documents, examples, gain, publish, scored, summary, table, unfiltered
+from experiments.lab import SEEDS, Run, documents, examples, gain, scored, summary, unfiltered
 from experiments.parses import parsed
+from experiments.tables import RESULTS, publish, table
 from temporal_sp.corpora.corpus import corpus_sources
 from temporal_sp.inference.profile import Profile
 from temporal_sp.scorers.sparse.linear import SparseScorer

@@ -14,7 +14,7 @@ import numpy as np
 
 import temporal_sp as tsp
 from experiments.gold_timelines import Case, Pair, cases, groups, percent
-from experiments.lab import publish, table
+from experiments.tables import publish, table
 from temporal_sp.graph.closure import Closure
 from temporal_sp.graph.points import satisfiable
 from temporal_sp.graph.schemes import START_POINT

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import temporal_sp as tsp
 from experiments.gold_timelines import Case, Pair, cases, groups, percent
-from experiments.lab import publish, table
+from experiments.tables import publish, table
 from temporal_sp.reasoning.timeline.building import build_timeline
 from temporal_sp.reasoning.timeline.selection import Selection, selected
 

@@ -4,8 +4,9 @@ import argparse
 from dataclasses import replace
 
 import temporal_sp as tsp
-from experiments.lab import closure_pairs, publish, table
+from experiments.lab import closure_pairs
 from experiments.parses import parsed_corpus
+from experiments.tables import publish, table
 from temporal_sp.language.parsing import Parsed
 from temporal_sp.model.file import shipped_models
 

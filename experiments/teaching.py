@@ -5,7 +5,8 @@ and the encoder's labels together. Rewrites its table in docs/results.md.
 """
 
 import temporal_sp as tsp
-from experiments.lab import Run, documents, gain, publish, scored, summary, table
+from experiments.lab import Run, documents, gain, scored, summary
+from experiments.tables import publish, table
 from experiments.teacher import HEADS, apart, taught
 from experiments.train_sparse import RECIPE, gold_examples, silver_examples
 from temporal_sp.scorers.sparse.linear import SparseScorer

@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 
-from experiments.lab import RESULTS, publish, table
 from experiments.parses import parsed_corpus
+from experiments.tables import RESULTS, publish, table
 from temporal_sp.document.records import Document, Timex
 from temporal_sp.document.zones import split_offset
 from temporal_sp.evaluation.counts import Counts

@@ -9,8 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from experiments.lab import SEEDS, Run, documents, examples, gain, publish, scored, summary, table
+from experiments.lab import SEEDS, Run, documents, examples, gain, scored, summary
 from experiments.paper import PROFILES, SILVER_STEP, silver, tuned
+from experiments.tables import publish, table
 from temporal_sp.inference.profile import Profile
 from temporal_sp.scorers.sparse.linear import SparseScorer
 from temporal_sp.scorers.sparse.templates import PAPER_GROUPS
